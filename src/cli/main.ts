@@ -1,0 +1,27 @@
+import { Command, CommanderError } from 'commander'
+import { codeOf, messageOf, UsageError } from '../record/errors.ts'
+import { VERSION } from '../record/package-info.ts'
+import { Redactor } from '../record/redact.ts'
+
+const BAD_USAGE = 2
+
+/**
+ * Each file in `commands/` declares its flags and imports its work only when it runs, which keeps start-up short.
+ * An action reports through `process.exitCode`, or throws a `UsageError`.
+ */
+export async function main(argv: string[]): Promise<void> {
+  const program = new Command('dsh-drive').version(VERSION).enablePositionalOptions().exitOverride()
+  try {
+    await program.parseAsync(argv, { from: 'user' })
+  } catch (error) {
+    if (error instanceof CommanderError) {
+      process.exitCode = error.exitCode === 0 ? 0 : BAD_USAGE
+      return
+    }
+    // A system error, such as a folder that cannot be written, explains itself. Anything else is our bug.
+    const explained = error instanceof UsageError || /^E[A-Z]+$/.test(codeOf(error) ?? '')
+    const detail = explained || !(error instanceof Error) ? messageOf(error) : String(error.stack)
+    console.error(`dsh-drive: ${new Redactor().text(detail)}`)
+    process.exitCode = explained ? BAD_USAGE : 1
+  }
+}

@@ -1,0 +1,49 @@
+import { mkdir, readFile, stat } from 'node:fs/promises'
+import { dirname } from 'node:path'
+import writeFileAtomic from 'write-file-atomic'
+import { z } from 'zod'
+import { codeOf, messageOf, UsageError } from './errors.ts'
+
+/** Writes a file whole or not at all, creating its folder. `durable: false` skips the fsync, for scratch files. */
+export async function writeFile(path: string, content: string | Buffer, { durable = true } = {}): Promise<void> {
+  await mkdir(dirname(path), { recursive: true })
+  await writeFileAtomic(path, content, { fsync: durable })
+}
+
+export async function writeJson(path: string, value: unknown, options?: { durable: boolean }): Promise<void> {
+  await writeFile(path, `${JSON.stringify(value, null, 2)}\n`, options)
+}
+
+/** Reads a user's file as UTF-8, without its BOM. Every refusal names the file. */
+export async function readText(path: string, maxBytes: number): Promise<string> {
+  try {
+    const stats = await stat(path)
+    if (!stats.isFile()) throw new Error('not a file')
+    if (stats.size > maxBytes) throw new Error(`${stats.size} bytes is over the limit of ${maxBytes}`)
+    return new TextDecoder('utf-8', { fatal: true }).decode(await readFile(path))
+  } catch (error) {
+    throw new UsageError(`${path}: ${READ_FAULTS[codeOf(error) ?? ''] ?? messageOf(error)}`, { cause: error })
+  }
+}
+
+const READ_FAULTS: Record<string, string> = {
+  ENOENT: 'no such file',
+  ERR_ENCODING_INVALID_ENCODED_DATA: 'not UTF-8 text; save it as UTF-8',
+}
+
+const MAX_JSON_BYTES = 256 * 2 ** 20
+
+export async function readJson<T>(path: string, schema: z.ZodType<T>): Promise<T> {
+  const text = await readText(path, MAX_JSON_BYTES)
+  try {
+    return schema.parse(JSON.parse(text))
+  } catch (error) {
+    const cause = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error)
+    throw new UsageError(`${path}: ${cause}`, { cause: error })
+  }
+}
+
+/** For caches and for files that a plugin controls, where missing and malformed both mean "nothing there". */
+export async function readJsonIfValid<T>(path: string, schema: z.ZodType<T>): Promise<T | undefined> {
+  return readJson(path, schema).catch(() => undefined)
+}

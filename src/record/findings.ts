@@ -1,0 +1,173 @@
+import { z } from 'zod'
+
+export const severitySchema = z.enum(['error', 'unknown', 'warn', 'note'])
+export const blameSchema = z.enum(['plugin', 'harness', 'environment', 'target'])
+export type Severity = z.infer<typeof severitySchema>
+export type Blame = z.infer<typeof blameSchema>
+
+export const STAGE_NAMES = [
+  'install',
+  'config',
+  'smoke',
+  'client',
+  'capability',
+  'unload',
+  'cases',
+  'bench',
+  'uninstall',
+  'cleanup',
+] as const
+export type StageName = (typeof STAGE_NAMES)[number]
+
+/** Every code with its default severity, blame and fix. A check that knows more gives its own blame or fix. */
+const FINDINGS = {
+  'install-failed': [
+    'error',
+    'plugin',
+    'Make the package install with `dsh plugin add`; the output shows where it stops.',
+  ],
+  'package-not-found': ['error', 'plugin', 'Check the name, version or commit, and that it has been published.'],
+  'harness-incompatible': [
+    'error',
+    'plugin',
+    'Widen `engines.dsh` or the `@deepseek-ai/dsh*` peer ranges to include this dsh.',
+  ],
+  'patch-invalid': [
+    'error',
+    'plugin',
+    'Make `dsh.bundle.patch` name one YAML list of patch entries, and include that file in `files`.',
+  ],
+  'module-not-found': [
+    'error',
+    'plugin',
+    'Name the package correctly in the row, ship its built files, and declare what it imports.',
+  ],
+  'import-failed': ['error', 'plugin', 'Make the module load on this dsh: it throws before `apply` is called.'],
+  'apply-failed': ['error', 'plugin', 'Fix the error that `apply`, or a callback that it starts, throws.'],
+  'service-missing': [
+    'error',
+    'plugin',
+    'Inject only services that this profile has, take optional ones with `ctx.inject()`, or install their provider with `with:`.',
+  ],
+  'name-clash': [
+    'error',
+    'plugin',
+    'Choose a name that is not taken. To replace a built-in row, disable it and insert yours under a new id.',
+  ],
+  'tool-schema-invalid': [
+    'error',
+    'plugin',
+    'Give the tool a name of 1 to 64 letters, digits, `_` or `-`, and a JSON Schema of type `object` as its parameters.',
+  ],
+  'boot-crashed': ['error', 'plugin', 'Handle the error in the plugin, and never end the process from a plugin.'],
+  'boot-hung': [
+    'error',
+    'plugin',
+    'Let `apply` finish and do long work in the background. If it is only slow, raise `smokeTimeoutMs`.',
+  ],
+  'turn-failed': [
+    'error',
+    'plugin',
+    'Fix the hook or service that breaks the turn; the same turn completes without the plugin.',
+  ],
+  'host-shadowed': [
+    'error',
+    'plugin',
+    'Move harness packages from `dependencies` to `peerDependencies`, so that dsh keeps its own copy.',
+  ],
+  'client-broken': [
+    'error',
+    'plugin',
+    "Ship a browser bundle that calls `window.__ModuleLoader__.load({ id, factory })` with the package's name as `id`, and that activates.",
+  ],
+  'capability-failed': ['error', 'plugin', 'Fix the tool or command, or correct the `capability` entry.'],
+  'session-unreadable': [
+    'error',
+    'plugin',
+    "Keep the plugin's data out of the session log, or mark its events as ignorable.",
+  ],
+  'uninstall-breaks-boot': [
+    'error',
+    'plugin',
+    "Put rows in the bundle's own patch, and do not write to the user's configuration.",
+  ],
+
+  'harness-broken': [
+    'unknown',
+    'harness',
+    'Reinstall this dsh or choose another with `--dsh`; `dsh-drive doctor` checks it.',
+  ],
+  network: ['unknown', 'environment', 'Check the network, the proxy and the registry settings, then drive again.'],
+  'build-blocked': ['unknown', 'target', 'Set `allowBuilds: true` to let the build scripts run.'],
+  'bad-spec': ['unknown', 'target', "Correct the target's spec or settings."],
+  'companion-broken': ['unknown', 'target', 'Fix the companion or take it out of `with:`.'],
+  'machine-fault': ['unknown', 'environment', 'Fix the machine, then drive again; `dsh-drive doctor` checks it.'],
+  interrupted: ['unknown', 'environment', 'Drive again; `--resume` keeps what was finished.'],
+
+  'needs-config': ['warn', 'target', 'Set the variable and name it in `forwardEnv`, or give it a value under `env`.'],
+  'no-bundle': [
+    'warn',
+    'plugin',
+    'Add `"dsh": { "bundle": { "patch": "./cordis.patch.yml" } }` to package.json, and ship that file.',
+  ],
+  'patch-ineffective': ['warn', 'plugin', 'Insert an enabled row, or patch only rows that this profile has.'],
+  'unclean-exit': [
+    'warn',
+    'plugin',
+    'Stop timers, servers and child processes in a disposer returned from `ctx.effect()`.',
+  ],
+  'unload-leak': [
+    'warn',
+    'plugin',
+    "Register on the plugin's own `ctx`, wrap anything else in `ctx.effect()`, and let disposers finish without throwing.",
+  ],
+  'uninstall-failed': ['warn', 'plugin', 'Make `dsh plugin remove` succeed; the output shows where it stops.'],
+  'not-checked': ['warn', 'environment', 'Drive again where this check can run.'],
+
+  'files-left': ['note', 'plugin', 'Say in the README where the plugin keeps its data.'],
+  flaky: ['note', 'plugin', 'Look for a race, or for a dependence on the network or the clock.'],
+} as const satisfies Record<string, readonly [Severity, Blame, string]>
+
+export type FindingCode = keyof typeof FINDINGS
+export const FINDING_CODES = Object.keys(FINDINGS) as [FindingCode, ...FindingCode[]]
+
+export const findingSchema = z.looseObject({
+  // Any string, so that a record with a later release's codes still opens.
+  code: z.string(),
+  severity: severitySchema,
+  blame: blameSchema,
+  stage: z.string(),
+  message: z.string(),
+  fix: z.string(),
+  /** The cause in words that fit every plugin that shares it, for grouping. */
+  cause: z.string().optional(),
+})
+export type Finding = z.infer<typeof findingSchema>
+
+/** What a check reports. The drive adds the stage and the severity. */
+export interface Fault {
+  code: FindingCode
+  message: string
+  blame?: Blame
+  fix?: string
+  cause?: string
+}
+
+export type Rules = Partial<Record<FindingCode, Severity>>
+
+export function defaultSeverity(code: FindingCode): Severity {
+  return FINDINGS[code][0]
+}
+
+export function toFinding({ code, message, cause, ...given }: Fault, stage: StageName, rules: Rules = {}): Finding {
+  const [severity, blame, fix] = FINDINGS[code]
+  return {
+    code,
+    severity: rules[code] ?? severity,
+    blame: given.blame ?? blame,
+    stage,
+    message,
+    fix: given.fix ?? fix,
+    cause,
+  }
+}

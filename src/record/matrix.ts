@@ -1,0 +1,107 @@
+import { z } from 'zod'
+import { findingSchema } from './findings.ts'
+import {
+  newId,
+  runIdSchema,
+  SCHEMA_ID,
+  smokeStatusSchema,
+  statusSchema,
+  targetKindSchema,
+  type DriveRecord,
+} from './record.ts'
+import { meetsExpectation, verdictSchema, worstFirst } from './verdict.ts'
+
+export const matrixIdSchema = z.string().regex(/^tdm_[\da-f]{24}$/)
+
+const rowSchema = z.looseObject({
+  /** The spec. */
+  target: z.string(),
+  kind: targetKindSchema,
+  verdict: verdictSchema,
+  install: statusSchema,
+  smoke: smokeStatusSchema,
+  durationMs: z.number().min(0),
+  summary: z.string(),
+  // Ours, and so absent from dsh-test-drive's matrices.
+  id: z.string().optional(),
+  runId: runIdSchema.optional(),
+  /** The drive's place in the plan, which keeps merged shards in order. */
+  index: z.int().optional(),
+  /** What `dsh --version` printed. */
+  harness: z.string().optional(),
+  /** The profile that was asked for, which can be `auto`; `profileUsed` is the one that ran. */
+  profile: z.string().optional(),
+  profileUsed: z.string().optional(),
+  expect: z.array(z.string()).optional(),
+  asExpected: z.boolean().optional(),
+  /** Worst first. */
+  findings: z.array(findingSchema).optional(),
+  reproduce: z.string().optional(),
+  /** The record comes from an earlier run. */
+  reused: z.boolean().optional(),
+})
+
+const count = z.int().min(0)
+
+export const matrixSchema = z.looseObject({
+  schema: z.literal(SCHEMA_ID),
+  id: matrixIdSchema,
+  createdAt: z.string(),
+  durationMs: z.number().min(0),
+  rows: z.array(rowSchema),
+  totals: z.looseObject({ total: count, pass: count, fail: count, partial: count, unknown: count }),
+  /** Targets with `skip`, and catalogue entries that could not be read. */
+  skipped: z.array(z.looseObject({ id: z.string(), reason: z.string() })).optional(),
+  /** `plan` is a digest of the whole plan, the same in every shard of it. */
+  shard: z.looseObject({ index: count, count, plan: z.string() }).optional(),
+})
+
+export type Matrix = z.infer<typeof matrixSchema>
+export type MatrixRow = z.infer<typeof rowSchema>
+
+export interface RowPlacement {
+  index: number
+  profile: string
+  expect: string[]
+  reused?: boolean
+}
+
+export function rowOf(record: DriveRecord, placement: RowPlacement): MatrixRow {
+  const findings = record.findings ?? []
+  return {
+    target: record.target.spec,
+    kind: record.target.kind,
+    verdict: record.verdict,
+    install: record.stages.install.status,
+    smoke: record.stages.smoke.status,
+    durationMs: record.run.durationMs,
+    summary: record.verdictReason,
+    id: record.target.id,
+    runId: record.run.runId,
+    harness: record.run.harnessVersion,
+    profileUsed: record.run.profile,
+    ...placement,
+    asExpected: meetsExpectation(findings, placement.expect),
+    findings: worstFirst(findings),
+    reproduce: record.reproduce,
+  }
+}
+
+export function matrixOf(rows: MatrixRow[], rest: Pick<Matrix, 'durationMs' | 'skipped' | 'shard'>): Matrix {
+  const totals = { total: rows.length, pass: 0, fail: 0, partial: 0, unknown: 0 }
+  for (const { verdict } of rows) totals[verdict]++
+  const inPlanOrder = rows.toSorted((a, b) => (a.index ?? 0) - (b.index ?? 0))
+  return {
+    schema: SCHEMA_ID,
+    id: newId('tdm'),
+    createdAt: new Date().toISOString(),
+    ...rest,
+    rows: inPlanOrder,
+    totals,
+  }
+}
+
+export const nameOf = (row: MatrixRow): string => row.id ?? row.target
+
+/** Rows that dsh-test-drive wrote have no expectation, so they are expected to pass. */
+export const isAsExpected = (row: MatrixRow): boolean => row.asExpected ?? row.verdict === 'pass'

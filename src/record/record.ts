@@ -1,0 +1,106 @@
+import { randomBytes } from 'node:crypto'
+import { z } from 'zod'
+import { findingSchema } from './findings.ts'
+import { verdictSchema } from './verdict.ts'
+
+// Objects are loose and our own fields optional: records of dsh-test-drive and of later releases open whole.
+
+export const SCHEMA_ID = 'dsh-test-drive/v1'
+
+export const newId = (prefix: 'tdr' | 'tdm'): string => `${prefix}_${randomBytes(12).toString('hex')}`
+export const runIdSchema = z.string().regex(/^tdr_[\da-f]{24}$/)
+export const targetKindSchema = z.enum(['repo', 'npm', 'path', 'tarball'])
+export const statusSchema = z.enum(['pass', 'fail', 'skipped'])
+export const smokeStatusSchema = z.enum([...statusSchema.options, 'boot-ok'])
+const capabilityStatusSchema = z.enum(['observed', 'invoked', 'not-registered', 'skipped', 'failed'])
+
+const stageSchema = z.looseObject({
+  status: statusSchema,
+  exitCode: z.int().nullable(),
+  durationMs: z.number().min(0),
+  /** We write at least 1; dsh-test-drive writes 0 for a skipped stage. */
+  attempts: z.int().min(0),
+  summary: z.string(),
+  outputTail: z.string(),
+})
+
+const capabilityResultSchema = z.looseObject({
+  status: capabilityStatusSchema,
+  capabilityKind: z.enum(['tool', 'command']).nullable(),
+  name: z.string(),
+  expectMatched: z.boolean(),
+  detail: z.string(),
+})
+
+const stagesSchema = z.looseObject({
+  install: stageSchema.extend({ allowBuildsNeeded: z.boolean() }),
+  config: stageSchema.extend({ patchEffective: z.boolean(), layers: z.array(z.string()) }),
+  smoke: stageSchema.extend({ status: smokeStatusSchema, bootFailed: z.boolean(), taskCompleted: z.boolean() }),
+  /** `screenshot` is a PNG's path relative to the output folder. */
+  client: stageSchema.extend({ screenshot: z.string().optional() }).optional(),
+  capability: stageSchema
+    .extend({ ...capabilityResultSchema.shape, results: z.array(capabilityResultSchema).optional() })
+    .optional(),
+  unload: stageSchema.optional(),
+  uninstall: stageSchema,
+  cleanup: z.looseObject({
+    status: statusSchema,
+    quarantined: z.boolean(),
+    removed: z.boolean(),
+    summary: z.string(),
+  }),
+})
+
+export const recordSchema = z.looseObject({
+  schema: z.literal(SCHEMA_ID),
+  run: z.looseObject({
+    runId: runIdSchema,
+    startedAt: z.string(),
+    finishedAt: z.string(),
+    durationMs: z.number().min(0),
+    harnessVersion: z.string(),
+    pluginVersion: z.string(),
+    platform: z.string(),
+    node: z.string(),
+    profile: z.string().optional(),
+    model: z.enum(['scripted', 'real']).optional(),
+    pnpm: z.string().optional(),
+    /** A digest of the plugin's content, the harness, the settings and our version, for `--resume`. */
+    inputs: z.string().optional(),
+  }),
+  target: z.looseObject({
+    id: z.string().optional(),
+    kind: targetKindSchema,
+    spec: z.string(),
+    resolved: z
+      .looseObject({
+        packageName: z.string(),
+        packageVersion: z.string(),
+        hasBundleManifest: z.boolean(),
+        commit: z.string().optional(),
+        integrity: z.string().optional(),
+      })
+      .optional(),
+  }),
+  isolation: z.looseObject({
+    tempDshHome: z.boolean(),
+    tempWorkspace: z.boolean(),
+    tempStore: z.boolean(),
+    hostHomeTouched: z.literal(false),
+    confined: z.boolean().optional(),
+  }),
+  stages: stagesSchema,
+  verdict: verdictSchema,
+  verdictReason: z.string().min(1),
+  findings: z.array(findingSchema).optional(),
+  added: z
+    .looseObject({ rows: z.array(z.string()), tools: z.array(z.string()), commands: z.array(z.string()) })
+    .optional(),
+  reproduce: z.string().optional(),
+})
+
+export type DriveRecord = z.infer<typeof recordSchema>
+export type Stages = DriveRecord['stages']
+export type StageResult = z.infer<typeof stageSchema>
+export type CapabilityResult = z.infer<typeof capabilityResultSchema>
+export type TargetKind = z.infer<typeof targetKindSchema>

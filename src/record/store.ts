@@ -1,0 +1,59 @@
+import { existsSync } from 'node:fs'
+import { readdir } from 'node:fs/promises'
+import { join, resolve } from 'node:path'
+import { UsageError } from './errors.ts'
+import { readJson, writeJson } from './files.ts'
+import { matrixIdSchema, matrixSchema, type Matrix } from './matrix.ts'
+import { recordSchema, runIdSchema, type DriveRecord } from './record.ts'
+
+export const DEFAULT_OUT = '.dsh-drive'
+
+/** The output folder: `runs/`, `matrices/`, `screenshots/`, and the latest matrix at the top. */
+export class ReportStore {
+  readonly folder: string
+
+  constructor(folder: string) {
+    this.folder = resolve(folder)
+  }
+
+  path(...parts: string[]): string {
+    return join(this.folder, ...parts)
+  }
+
+  async saveRecord(record: DriveRecord): Promise<void> {
+    await writeJson(this.path('runs', `${record.run.runId}.json`), record)
+  }
+
+  async saveMatrix(matrix: Matrix): Promise<void> {
+    await writeJson(this.path('matrices', `${matrix.id}.json`), matrix)
+    await writeJson(this.path('matrix.json'), matrix)
+  }
+
+  async record(id: string): Promise<DriveRecord> {
+    return readJson(this.#existing('runs', runIdSchema.safeParse(id).success, id), recordSchema)
+  }
+
+  /** The matrix with this id, or the latest. */
+  async matrix(id?: string): Promise<Matrix> {
+    if (id !== undefined)
+      return readJson(this.#existing('matrices', matrixIdSchema.safeParse(id).success, id), matrixSchema)
+    if (!this.hasMatrix()) throw new UsageError(`no matrix in ${this.folder}; drive something first, or pass --out`)
+    return readJson(this.path('matrix.json'), matrixSchema)
+  }
+
+  hasMatrix(): boolean {
+    return existsSync(this.path('matrix.json'))
+  }
+
+  async ids(kind: 'runs' | 'matrices'): Promise<string[]> {
+    const names = await readdir(this.path(kind)).catch(() => [])
+    return names.flatMap((name) => /^(td[rm]_[\da-f]{24})\.json$/.exec(name)?.[1] ?? [])
+  }
+
+  #existing(kind: 'runs' | 'matrices', wellFormed: boolean, id: string): string {
+    if (!wellFormed) throw new UsageError(`"${id}" is not an id: expected tdr_ or tdm_ and 24 hex digits`)
+    const path = this.path(kind, `${id}.json`)
+    if (!existsSync(path)) throw new UsageError(`no ${id} in ${this.folder}`)
+    return path
+  }
+}
