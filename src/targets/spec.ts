@@ -1,0 +1,116 @@
+import { existsSync, statSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { basename, isAbsolute, join, resolve } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import npa from 'npm-package-arg'
+import { z } from 'zod'
+import { messageOf } from '../record/errors.ts'
+import { targetKindSchema } from '../record/record.ts'
+
+export const specSchema = z.object({
+  /** As the user wrote it. */
+  text: z.string(),
+  kind: targetKindSchema,
+  /** The default id. */
+  name: z.string(),
+  /** An absolute path, a tarball's URL, an npm spec, or a repository's URL. */
+  location: z.string(),
+  /** Of a repository: the commit, branch or tag, and the subfolder. */
+  ref: z.string().optional(),
+  subfolder: z.string().optional(),
+  /** What follows /tree/ in a GitHub page URL. Only the repository knows where the branch's name ends. */
+  tree: z.string().optional(),
+  /** Why this cannot be driven. It is the target's finding, and stops no other target. */
+  problem: z.string().optional(),
+})
+export type Spec = z.infer<typeof specSchema>
+
+const TARBALL = /\.(?:tgz|tar\.gz|tar)$/i
+const GITHUB_PAGE =
+  /^(?:https?:\/\/)?(?:www\.)?github\.com\/([\w.-]+)\/([\w.-]+?)(?:\.git)?(?:\/(?:tree|commit|releases\/tag)\/([^?#]+?))?\/?(?:\?[^#]*)?(?:#(.*))?$/i
+
+/** Reads a spec as `dsh plugin add` would, with paths relative to `base`. It never throws. */
+export function parseSpec(text: string, base: string): Spec {
+  const spec = text.trim()
+  const refused = (problem: string): Spec => ({ text, kind: 'npm', name: spec, location: spec, problem })
+  if (spec.startsWith('-')) return refused(`"${spec}" is not a spec; for a folder of that name write ./${spec}`)
+  try {
+    if (looksLocal(spec)) return localSpec(text, localPath(spec, base))
+    if (existsSync(join(base, spec, 'package.json'))) {
+      if (/[\\/]/.test(spec)) return localSpec(text, resolve(base, spec))
+      return refused(`"${spec}" is both a folder here and a package name; write ./${spec} or ${spec}@latest`)
+    }
+    return { text, ...(githubPage(spec) ?? remoteSpec(spec)) }
+  } catch (error) {
+    return refused(`"${spec}" is not a spec: ${messageOf(error)}`)
+  }
+}
+
+export function looksLocal(spec: string): boolean {
+  const hasScheme = /^[a-z][a-z+]+:/i.test(spec)
+  return /^(?:\.\.?|~)(?:[\\/]|$)|^(?:file|link):/.test(spec) || isAbsolute(spec) || (TARBALL.test(spec) && !hasScheme)
+}
+
+export function localPath(spec: string, base: string): string {
+  if (spec.startsWith('file://')) return fileURLToPath(spec)
+  return resolve(base, spec.replace(/^(?:file|link):/, '').replace(/^~(?=[\\/]|$)/, homedir))
+}
+
+export const isTarball = (path: string): boolean => TARBALL.test(path)
+
+function localSpec(text: string, path: string): Spec {
+  const stats = existsSync(path) ? statSync(path) : undefined
+  const kind = isTarball(path) && !stats?.isDirectory() ? 'tarball' : 'path'
+  const spec = { text, kind, name: basename(path).replace(TARBALL, ''), location: path } as const
+  if (!stats) return { ...spec, problem: `${text}: no such ${kind === 'path' ? 'folder' : 'tarball'}` }
+  if (kind === 'path' && !existsSync(join(path, 'package.json'))) {
+    return {
+      ...spec,
+      problem: `${text}: ${stats.isDirectory() ? 'no package.json here' : 'not a folder or a tarball'}`,
+    }
+  }
+  return spec
+}
+
+function githubPage(spec: string): Omit<Spec, 'text'> | undefined {
+  const [, owner, repository, tree, fragment] = GITHUB_PAGE.exec(spec) ?? []
+  if (repository === undefined) return undefined
+  const location = `https://github.com/${owner}/${repository}.git`
+  if (tree === undefined) return repositorySpec(location, fragment === 'readme' ? '' : fragment)
+  const path = decodeURIComponent(tree)
+  return {
+    kind: 'repo',
+    name: path.includes('/') ? `${repository}/${basename(path)}` : repository,
+    location,
+    tree: path,
+  }
+}
+
+function remoteSpec(spec: string): Omit<Spec, 'text'> {
+  // pnpm's fragments (`#ref&path:/sub`) are not npm's.
+  const [address = '', fragment] = spec.split('#')
+  const parsed = npa(address)
+  if (parsed.type === 'git' || (parsed.type === 'remote' && address.endsWith('.git'))) {
+    const isShortcut = parsed.fetchSpec === null
+    const url = isShortcut ? parsed.hosted?.https({ noGitPlus: true }) : parsed.rawSpec.replace(/^git\+/, '')
+    return repositorySpec(url ?? address, fragment)
+  }
+  if (parsed.type === 'remote') {
+    return { kind: 'tarball', name: basename(new URL(parsed.rawSpec).pathname).replace(TARBALL, ''), location: spec }
+  }
+  if (!parsed.name || !parsed.registry) throw new Error('expected an npm name, a git URL, a tarball or ./folder')
+  return { kind: 'npm', name: parsed.name, location: spec }
+}
+
+function repositorySpec(url: string, fragment = ''): Omit<Spec, 'text'> {
+  const parts = fragment.split(/&|::/).filter(Boolean)
+  const subfolder = parts.find((part) => part.startsWith('path:'))?.replace(/^path:\/?/, '') || undefined
+  const repository = basename(url).replace(/\.git$/, '')
+  return {
+    kind: 'repo',
+    name: subfolder ? `${repository}/${basename(subfolder)}` : repository,
+    location: url.replace(/^([\w.-]+@[\w.-]+):/, 'ssh://$1/'),
+    ref: parts.find((part) => !part.startsWith('path:')),
+    subfolder,
+  }
+}

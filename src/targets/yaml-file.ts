@@ -1,0 +1,95 @@
+import {
+  isAlias,
+  isMap,
+  isNode,
+  isScalar,
+  isSeq,
+  LineCounter,
+  parseDocument,
+  visit,
+  type Document,
+  type ScalarTag,
+} from 'yaml'
+import type { z } from 'zod'
+import { messageOf, UsageError } from '../record/errors.ts'
+import { readText } from '../record/files.ts'
+import { explainIssues } from './explain-issues.ts'
+
+export const MAX_YAML_BYTES = 4 * 2 ** 20
+export const MAX_ALIASES = 1000
+const MAX_PROBLEMS_SHOWN = 10
+
+/** dsh's `!!js` tag, as the object that dsh itself reads it into. Nothing here evaluates it. */
+export const JS_TAG: ScalarTag = { tag: 'tag:yaml.org,2002:js', resolve: (source) => ({ __jsExpr: source }) }
+
+export interface YamlFile<T> {
+  value: T
+  lineOf: (path: readonly PropertyKey[]) => number
+}
+
+/** Reads a user's YAML or JSON file. Every refusal names the file, the line and the cause. */
+export async function readYamlFile<T>(file: string, schema: z.ZodType<T>): Promise<YamlFile<T>> {
+  const lineCounter = new LineCounter()
+  const document = parseDocument(await readText(file, MAX_YAML_BYTES), {
+    lineCounter,
+    customTags: [JS_TAG],
+    merge: true,
+    prettyErrors: false,
+    logLevel: 'error',
+    // The library's check is quadratic in a mapping's size.
+    uniqueKeys: false,
+  })
+  const lineAt = (offset = 0): number => lineCounter.linePos(offset).line
+  const refuse = (offset: number | undefined, cause: string): never => {
+    throw new UsageError(`${file}:${lineAt(offset)}: ${cause}`)
+  }
+  const [fault] = [...document.errors, ...document.warnings]
+  if (fault) refuse(fault.pos[0], fault.code === 'MULTIPLE_DOCS' ? 'expected one YAML document' : fault.message)
+  checkKeysAndAliases(document, refuse)
+
+  let data: unknown
+  try {
+    data = document.toJS({ maxAliasCount: MAX_ALIASES + 1 })
+  } catch (error) {
+    refuse(0, messageOf(error))
+  }
+  const lineOf = (path: readonly PropertyKey[]): number => lineAt(offsetOf(document.contents, path))
+  const parsed = schema.safeParse(data, { reportInput: true })
+  if (parsed.success) return { value: parsed.data, lineOf }
+  const problems = explainIssues(parsed.error.issues.slice(0, MAX_PROBLEMS_SHOWN), schema).slice(0, MAX_PROBLEMS_SHOWN)
+  throw new UsageError(problems.map(({ path, message }) => `${file}:${lineOf(path)}: ${message}`).join('\n'))
+}
+
+function checkKeysAndAliases(document: Document, refuse: (offset: number | undefined, cause: string) => never): void {
+  const anchors = new Map<string, unknown>()
+  let aliases = 0
+  visit(document, (_key, node, ancestors) => {
+    if (isAlias(node)) {
+      const anchored = anchors.get(node.source)
+      if (++aliases > MAX_ALIASES) refuse(node.range?.[0], `more than ${MAX_ALIASES} YAML aliases`)
+      if (!anchored) refuse(node.range?.[0], `*${node.source} names no anchor; quote a value that starts with *`)
+      if (ancestors.some((it) => it === anchored)) refuse(node.range?.[0], `*${node.source} is inside its own anchor`)
+    } else if (isNode(node) && node.anchor) anchors.set(node.anchor, node)
+    if (!isMap(node)) return
+    const keys = new Set<unknown>()
+    for (const { key } of node.items) {
+      if (!isScalar(key)) continue
+      if (keys.has(key.value)) refuse(key.range?.[0], `the key "${String(key.value)}" is given twice`)
+      keys.add(key.value)
+    }
+  })
+}
+
+/** Where the path's last key or item starts, or the nearest one above it that exists. */
+function offsetOf(root: unknown, path: readonly PropertyKey[]): number | undefined {
+  let node = root
+  let offset = isNode(node) ? node.range?.[0] : 0
+  for (const step of path) {
+    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined
+    node = isSeq(node) ? node.items[Number(step)] : pair?.value
+    const marker = pair?.key ?? node
+    if (!isNode(marker)) break
+    offset = marker.range?.[0]
+  }
+  return offset
+}
