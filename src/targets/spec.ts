@@ -91,9 +91,10 @@ function remoteSpec(spec: string): Omit<Spec, 'text'> {
   const [address = '', fragment] = spec.split('#')
   const parsed = npa(address)
   if (parsed.type === 'git' || (parsed.type === 'remote' && address.endsWith('.git'))) {
-    const isShortcut = parsed.fetchSpec === null
-    const url = isShortcut ? parsed.hosted?.https({ noGitPlus: true }) : parsed.rawSpec.replace(/^git\+/, '')
-    return repositorySpec(url ?? address, fragment)
+    const { hosted, fetchSpec, rawSpec } = parsed
+    const isShortcut = hosted && fetchSpec === null
+    const url = isShortcut ? `https://${hosted.domain}/${hosted.user}/${hosted.project}.git` : rawSpec
+    return repositorySpec(url.replace(/^git\+/, ''), fragment)
   }
   if (parsed.type === 'remote') {
     return { kind: 'tarball', name: basename(new URL(parsed.rawSpec).pathname).replace(TARBALL, ''), location: spec }
