@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander'
 import { codeOf, messageOf, UsageError } from '../record/errors.ts'
 import { VERSION } from '../record/package-info.ts'
 import { Redactor } from '../record/redact.ts'
+import { registerGradle } from './commands/gradle.ts'
 
 const BAD_USAGE = 2
 
@@ -11,6 +12,7 @@ const BAD_USAGE = 2
  */
 export async function main(argv: string[]): Promise<void> {
   const program = new Command('dsh-drive').version(VERSION).enablePositionalOptions().exitOverride()
+  registerGradle(program)
   try {
     await program.parseAsync(argv, { from: 'user' })
   } catch (error) {

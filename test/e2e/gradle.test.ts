@@ -1,0 +1,113 @@
+import { cpSync, existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, test, vi } from 'vitest'
+import which from 'which'
+import { gradleResultSchema } from '../../src/gradle/result.ts'
+import { liveProcess } from '../../src/sandbox/process-table.ts'
+import { cli, PROJECT_ROOT } from '../support/cli.ts'
+import { available } from '../support/needs.ts'
+import { scratchFolders, writeTree } from '../support/scratch.ts'
+
+const scratch = scratchFolders()
+const hasGradle = available(
+  'Gradle and Java',
+  which.sync(process.env.GRADLE_BIN ?? 'gradle', { nothrow: true }) &&
+    (process.env.JAVA_HOME || which.sync('java', { nothrow: true })),
+)
+
+function copyOf(fixture: string) {
+  const folder = scratch()
+  cpSync(join(PROJECT_ROOT, 'test/fixtures/gradle', fixture), folder, { recursive: true })
+  return folder
+}
+
+async function gradle(cwd: string, ...args: string[]) {
+  const { stdout, exitCode } = await cli(['gradle', '--json', '--timeout-ms', '550000', ...args], { cwd })
+  const result = gradleResultSchema.parse(JSON.parse(String(stdout)))
+  const failures = result.summary.failuresList.map(({ testClass, testName }) => `${testClass}.${testName}`).sort()
+  return { ...result, exitCode, failures }
+}
+
+test('a folder without a wrapper is bad usage', async () => {
+  const { exitCode, stderr } = await cli(['gradle'], { cwd: scratch() })
+  expect(exitCode).toBe(2)
+  expect(stderr).toMatch(/^dsh-drive: .*gradlew: no such file\. Use the root of a Gradle project that has a wrapper\.$/)
+})
+
+describe.runIf(hasGradle)('real Gradle', () => {
+  test('JUnit 4: every kind of failure is counted and rerun, and a compile error uses no old report', async () => {
+    const project = copyOf('junit')
+    const all = await gradle(project)
+    expect(all, all.rawOutputTail).toMatchObject({
+      exitCode: 1,
+      executionStatus: 'failed',
+      gradleTask: ':app:testDebugUnitTest',
+      summary: { total: 14, passed: 7, failed: 5, skipped: 2 },
+    })
+
+    const rerun = await gradle(project, '--rerun-failed')
+    expect(rerun.summary).toMatchObject({ total: 5, failed: 5 })
+    expect(rerun.failures).toEqual(all.failures)
+
+    writeTree(project, { 'app/src/main/java/sample/Calc.java': 'not Java' })
+    const broken = await gradle(project, '--rerun-failed')
+    expect(broken).toMatchObject({ exitCode: 1, executionStatus: 'failed', summary: { total: 0, staleReports: 4 } })
+    expect(broken.message).toContain(':app:compileJava')
+    expect(broken.rawOutputTail).toContain('Calc.java:1')
+  })
+
+  test('tests that Gradle holds as up to date and cached are run again', async () => {
+    const project = copyOf('junit')
+    const args = ['--module', 'feature:login', '--variant', 'release', '--test-filter', 'LoginTest']
+    for (const _run of [1, 2]) {
+      const result = await gradle(project, ...args)
+      expect(result, result.rawOutputTail).toMatchObject({ exitCode: 0, success: true, summary: { passed: 1 } })
+      expect(result.rawOutputTail).toMatch(/^> Task :feature:login:testReleaseUnitTest$/m)
+    }
+  })
+
+  test('JUnit 5: a failure with a display name is rerun through its class', async () => {
+    const project = copyOf('junit')
+    const all = await gradle(project, '--module', 'jupiter')
+    expect(all.summary, all.rawOutputTail).toMatchObject({ total: 6, failed: 4 })
+
+    const rerun = await gradle(project, '--module', 'jupiter', '--rerun-failed')
+    expect(rerun.failures).toEqual(all.failures)
+    expect(rerun.selectedFilters.toSorted()).toEqual([
+      'sample.NamedTest',
+      'sample.PlainTest$Inner.fails',
+      'sample.PlainTest.fails',
+      'sample.RowsTest',
+    ])
+    expect(rerun.message).toBe('5 tests: 1 passed, 4 failed, 0 skipped.')
+  })
+
+  test('an interrupt ends the daemon and the test JVM', async () => {
+    const project = writeTree(copyOf('junit'), {
+      'core/src/test/java/HangTest.java': `import java.nio.file.*;
+        public class HangTest { @org.junit.Test public void hangs() throws Exception {
+          ProcessHandle self = ProcessHandle.current();
+          Files.move(Files.writeString(Path.of("new"), self.pid() + " " + self.parent().get().pid()), Path.of("pids"));
+          Thread.sleep(600_000);
+        } }`,
+    })
+    const running = cli(['gradle', '--module', 'core'], { cwd: project })
+    await vi.waitUntil(() => existsSync(join(project, 'core/pids')), { timeout: 300_000 })
+    const pids = readFileSync(join(project, 'core/pids'), 'utf8').split(' ').map(Number)
+    expect(pids.filter(liveProcess)).toHaveLength(2)
+
+    running.kill('SIGINT')
+    const { exitCode, stdout } = await running
+    expect(exitCode).toBe(130)
+    expect(stdout).toContain(':core:testDebugUnitTest cancelled.')
+    expect(pids.filter(liveProcess)).toEqual([])
+  })
+
+  test('Robolectric: two SDK levels fail, and only those two are rerun', async () => {
+    const project = copyOf('robolectric')
+    const failures = ['sample.LinkTest.wrongHost', 'sample.LinkTest.wrongHost[33]']
+    const all = await gradle(project)
+    expect(all, all.rawOutputTail).toMatchObject({ failures, summary: { total: 4, failed: 2 } })
+    expect(await gradle(project, '--rerun-failed')).toMatchObject({ failures, summary: { total: 2, failed: 2 } })
+  })
+})
