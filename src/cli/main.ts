@@ -3,6 +3,8 @@ import { codeOf, messageOf, UsageError } from '../record/errors.ts'
 import { VERSION } from '../record/package-info.ts'
 import { Redactor } from '../record/redact.ts'
 import { registerGradle } from './commands/gradle.ts'
+import { registerBench } from './commands/bench.ts'
+import { registerMcp } from './commands/mcp.ts'
 
 const BAD_USAGE = 2
 
@@ -13,6 +15,8 @@ const BAD_USAGE = 2
 export async function main(argv: string[]): Promise<void> {
   const program = new Command('dsh-drive').version(VERSION).enablePositionalOptions().exitOverride()
   registerGradle(program)
+  registerBench(program)
+  registerMcp(program)
   try {
     await program.parseAsync(argv, { from: 'user' })
   } catch (error) {

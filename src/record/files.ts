@@ -15,12 +15,12 @@ export async function writeJson(path: string, value: unknown, options?: { durabl
 }
 
 /** Reads a user's file as UTF-8, without its BOM. Every refusal names the file. */
-export async function readText(path: string, maxBytes: number): Promise<string> {
+export async function readText(path: string, maxBytes: number, { keepBom = false } = {}): Promise<string> {
   try {
     const stats = await stat(path)
     if (!stats.isFile()) throw new Error('not a file')
     if (stats.size > maxBytes) throw new Error(`${stats.size} bytes is over the limit of ${maxBytes}`)
-    return new TextDecoder('utf-8', { fatal: true }).decode(await readFile(path))
+    return new TextDecoder('utf-8', { fatal: true, ignoreBOM: keepBom }).decode(await readFile(path))
   } catch (error) {
     throw new UsageError(`${path}: ${READ_FAULTS[codeOf(error) ?? ''] ?? messageOf(error)}`, { cause: error })
   }
