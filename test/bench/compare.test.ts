@@ -70,8 +70,14 @@ test('another suite, another kind of file and unsound figures are errors; a bad 
   const [other, sound] = [await report((it) => (it.suite.name = 'other')), await report()]
   expect(() => compareReports(manifest, other, sound)).toThrow('the baseline report is of suite other')
   await expect(read(vector('benchmark.json'))).rejects.toThrow('this is not a benchmark report')
-  await expect(report((it) => (it.cases[1].summary.medianLatencyNs = '5'))).rejects.toThrow('cases[1].summary.medianLatencyNs')
-  expect((await report((it) => (it.target = { name: 5, revision: 'v1' }))).target).toEqual({ name: null, revision: 'v1', fingerprint: null })
+  await expect(report((it) => (it.cases[1].summary.medianLatencyNs = '5'))).rejects.toThrow(
+    'cases[1].summary.medianLatencyNs',
+  )
+  expect((await report((it) => (it.target = { name: 5, revision: 'v1' }))).target).toEqual({
+    name: null,
+    revision: 'v1',
+    fingerprint: null,
+  })
 })
 
 test('a report in memory compares as it would from its file', async () => {

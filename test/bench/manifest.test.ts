@@ -11,7 +11,15 @@ const withStdin = (item: unknown) => manifestOf({ benchCase: { stdinJsonl: [item
 test('null counts as absent, and unknown keys are dropped', () => {
   const runner = { cwd: null, warmup: null, repeat: null, timeoutMs: null, extra: 1 }
   const manifest = manifestOf({ runner, benchCase: { expected: { exitCode: null, stdoutJsonlLines: null, extra: 1 } } })
-  expect(manifest.runner).toEqual({ executable: 'run', cwd: '.', warmup: 1, repeat: 5, timeoutMs: 30_000, maxOutputBytes: 2 ** 20, concurrency: 1 })
+  expect(manifest.runner).toEqual({
+    executable: 'run',
+    cwd: '.',
+    warmup: 1,
+    repeat: 5,
+    timeoutMs: 30_000,
+    maxOutputBytes: 2 ** 20,
+    concurrency: 1,
+  })
   expect(manifest.cases[0]?.expected).toEqual({ exitCode: 0, stdoutJsonlLines: 0 })
 })
 
@@ -41,13 +49,23 @@ test.each([
   expect(() => manifestOf(overrides)).toThrow(`m.json: ${message}`)
 })
 
-test.each(['SECRET', 'accessToken', 'tokens', 'db_password', 'Authorization', 'cookies', 'credentials', 'apiKey', 'api-key', 'x_api_key'])(
-  'the key %s is refused at any depth, and its value is not repeated',
-  (key) => {
-    expect(() => withStdin({ a: [{ [key]: 'hunter2' }] })).toThrow(/^m\.json: cases\[0\]\.stdinJsonl\[0\]\.a\[0\]\S+: a key with this name may hold a secret; remove or rename it$/)
-    expect(() => manifestOf({ notes: { [key]: ['hunter2'] } })).toThrow('may hold a secret')
-  },
-)
+test.each([
+  'SECRET',
+  'accessToken',
+  'tokens',
+  'db_password',
+  'Authorization',
+  'cookies',
+  'credentials',
+  'apiKey',
+  'api-key',
+  'x_api_key',
+])('the key %s is refused at any depth, and its value is not repeated', (key) => {
+  expect(() => withStdin({ a: [{ [key]: 'hunter2' }] })).toThrow(
+    /^m\.json: cases\[0\]\.stdinJsonl\[0\]\.a\[0\]\S+: a key with this name may hold a secret; remove or rename it$/,
+  )
+  expect(() => manifestOf({ notes: { [key]: ['hunter2'] } })).toThrow('may hold a secret')
+})
 
 test('counts of tokens are no secrets, but other numbers can be', () => {
   const request = { maxTokens: 100, token_limit: 5, tokenizer: 'bpe' }
@@ -56,7 +74,9 @@ test('counts of tokens are no secrets, but other numbers can be', () => {
 })
 
 test('a key named __proto__ reaches stdin like any other', () => {
-  expect(stdinOf(withStdin(JSON.parse('{"b":1,"__proto__":{"a":2}}')).cases[0]!).toString()).toBe('{"__proto__":{"a":2},"b":1}\n')
+  expect(stdinOf(withStdin(JSON.parse('{"b":1,"__proto__":{"a":2}}')).cases[0]!).toString()).toBe(
+    '{"__proto__":{"a":2},"b":1}\n',
+  )
 })
 
 test('a BOM and CRLF change the hash of the file and nothing else', async () => {

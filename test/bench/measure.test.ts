@@ -23,7 +23,9 @@ test('arguments reach the program as they are, with no shell between', async () 
 
 test('an executable is found in the root, never on PATH or in cwd', async () => {
   const root = program('pwd -P', { 'work/run': 'not this one' })
-  await expect(measure(manifestOf({ runner: { executable: 'sh' } }), { root })).rejects.toThrow('runner.executable sh: no such file')
+  await expect(measure(manifestOf({ runner: { executable: 'sh' } }), { root })).rejects.toThrow(
+    'runner.executable sh: no such file',
+  )
   const manifest = manifestOf({ runner: { cwd: 'work' }, benchCase: { expected: prints(`${root}/work\n`) } })
   expect(await measure(manifest, { root })).toMatchObject({ passed: true, runner: { cwd: 'work' } })
 })
@@ -75,8 +77,12 @@ test('a program may leave its stdin unread', async () => {
 
 test.each([1, 3])('%i runs at a time and no more, reported in order', async (concurrency) => {
   // Each run waits until as many have started as may, so too few at a time would time out.
-  const root = program(`echo + >> log; until [ $(wc -l < log) -ge ${concurrency} ]; do sleep 0.01; done; sleep 0.05; echo - >> log; echo 1`)
-  const report = await measure(manifestOf({ runner: { warmup: 2, repeat: 4, concurrency, timeoutMs: 10_000 } }), { root })
+  const root = program(
+    `echo + >> log; until [ $(wc -l < log) -ge ${concurrency} ]; do sleep 0.01; done; sleep 0.05; echo - >> log; echo 1`,
+  )
+  const report = await measure(manifestOf({ runner: { warmup: 2, repeat: 4, concurrency, timeoutMs: 10_000 } }), {
+    root,
+  })
   let running = 0
   expect(Math.max(...linesOf(root, 'log').map((line) => (running += line === '+' ? 1 : -1)))).toBe(concurrency)
   expect(report.cases[0]?.runs.map(({ phase, index }) => phase[0]! + index).join(' ')).toBe('w0 w1 m0 m1 m2 m3')
@@ -95,7 +101,9 @@ test('warmups are not scored, and minPassRate allows some failures', async () =>
 
 test('a program that cannot start is an error, not a failed case', async () => {
   const manifest = manifestOf({ runner: { repeat: 4, concurrency: 2 } })
-  await expect(measure(manifest, { root: scratch({ run: 'not executable' }) })).rejects.toThrow(/runner.executable run: cannot start .*EACCES/)
+  await expect(measure(manifest, { root: scratch({ run: 'not executable' }) })).rejects.toThrow(
+    /runner.executable run: cannot start .*EACCES/,
+  )
 })
 
 test('cancelling kills what runs, starts nothing more and rejects with the reason', async () => {
@@ -110,7 +118,10 @@ test('cancelling kills what runs, starts nothing more and rejects with the reaso
 
 test('the caller can name the Node and wrap each command line', async () => {
   const node = join(program('if [ "$1" = --version ]; then echo v99.1.0; else echo "$WRAPPED $1"; fi'), 'run')
-  const manifest = manifestOf({ runner: { executable: 'node' }, benchCase: { argv: ['a.js'], expected: prints('yes a.js\n') } })
+  const manifest = manifestOf({
+    runner: { executable: 'node' },
+    benchCase: { argv: ['a.js'], expected: prints('yes a.js\n') },
+  })
   const root = program('')
   expect(await measure(manifest, { root, node, argvPrefix: ['/usr/bin/env', 'WRAPPED=yes'] })).toMatchObject({
     passed: true,

@@ -6,12 +6,22 @@ import { scratchFolders } from '../support/scratch.ts'
 import { manifestOf, withProgram } from './support.ts'
 
 const scratch = scratchFolders()
-const revisions = (baseline: string, current: string) => ({ baselineRoot: withProgram(scratch(), baseline), root: withProgram(scratch(), current) })
+const revisions = (baseline: string, current: string) => ({
+  baselineRoot: withProgram(scratch(), baseline),
+  root: withProgram(scratch(), current),
+})
 
 test('the sides take turns, one at a time, and stop at the first look that decides', async () => {
   const log = join(scratch(), 'log')
-  const manifest = manifestOf({ runner: { warmup: 1, concurrency: 8 }, scorer: { maxMedianLatencyRegressionPct: 1000 }, benchCase: { argv: [log] } })
-  const { comparison, warnings } = await measurePaired(manifest, revisions('printf b >> "$1"; sleep 0.03; echo 1', 'printf c >> "$1"; echo 1'))
+  const manifest = manifestOf({
+    runner: { warmup: 1, concurrency: 8 },
+    scorer: { maxMedianLatencyRegressionPct: 1000 },
+    benchCase: { argv: [log] },
+  })
+  const { comparison, warnings } = await measurePaired(
+    manifest,
+    revisions('printf b >> "$1"; sleep 0.03; echo 1', 'printf c >> "$1"; echo 1'),
+  )
   expect(readFileSync(log, 'utf8')).toBe(`bc${'bccb'.repeat(5)}`)
   expect(comparison).toMatchObject({ passed: true, cases: [{ slowdown: { outcome: 'within-limit' } }] })
   expect(comparison.baseline.fingerprint).not.toBe(comparison.current.fingerprint)
@@ -26,7 +36,10 @@ test('a plain slowdown fails', async () => {
 
 test('a case that the pairs cannot decide passes with a warning', async () => {
   const everyOtherRun = (parity: number) => `echo >> log; [ $(($(wc -l < log) % 2)) = ${parity} ] && sleep 0.1; echo 1`
-  const { comparison, warnings } = await measurePaired(manifestOf(), { ...revisions(everyOtherRun(0), everyOtherRun(1)), maxPairs: 12 })
+  const { comparison, warnings } = await measurePaired(manifestOf(), {
+    ...revisions(everyOtherRun(0), everyOtherRun(1)),
+    maxPairs: 12,
+  })
   expect(comparison.passed).toBe(true)
   expect(warnings).toEqual([{ code: 'undecided', message: expect.stringMatching(/^one: 12 pairs cannot tell/) }])
 })

@@ -42,7 +42,9 @@ test('a run with a wrong count, unstable output, a flood, a hang and plain text 
   const report = await measure(parseManifest(JSON.stringify(manifest), 'm.json'), { root })
   const scores = (cases: any[]) => {
     const json = JSON.stringify(cases, null, 2)
-    return portable(json).replace(/"id": "noisy".*?"id": "flood"/s, (noisy) => noisy.replaceAll(/"(sha256|\w*[bB]ytes)": [^,\n]+/g, ''))
+    return portable(json).replace(/"id": "noisy".*?"id": "flood"/s, (noisy) =>
+      noisy.replaceAll(/"(sha256|\w*[bB]ytes)": [^,\n]+/g, ''),
+    )
   }
   expect(scores(report.cases)).toBe(scores(JSON.parse(vector('cli/run-failing.json')).report.cases))
   expect(report.passed).toBe(false)
@@ -60,7 +62,12 @@ test.each([BASELINE, CURRENT, FAILING])('%s is summarised, spelled and named the
   for (const { runs, summary } of report.cases) expect(summarize(runs, report.scorer).summary).toEqual(summary)
   const root = await Root.open(scratch())
   const shuffled = Object.fromEntries(Object.entries(report).reverse())
-  const artifact = await writeArtifact(root, 'reports', reportLabel(report.suite.name, report.target.revision), shuffled)
+  const artifact = await writeArtifact(
+    root,
+    'reports',
+    reportLabel(report.suite.name, report.target.revision),
+    shuffled,
+  )
   expect(artifact.path).toBe(path)
   expect(readFileSync(join(root.path, path), 'utf8')).toBe(vector(path))
 })

@@ -11,7 +11,11 @@ const scratch = scratchFolders()
 
 /** A root beside a folder whose name begins like its own, with a link to that folder. */
 function workspace(manifest = {}, script = 'touch ran; echo 1') {
-  const parent = scratch({ 'root/m.json': manifestJson(manifest), 'root/..data/file': '', 'root-2/m.json': manifestJson() })
+  const parent = scratch({
+    'root/m.json': manifestJson(manifest),
+    'root/..data/file': '',
+    'root-2/m.json': manifestJson(),
+  })
   const [root, outside] = [withProgram(join(parent, 'root'), script), withProgram(join(parent, 'root-2'))]
   symlinkSync(outside, join(root, 'link'))
   return { root, outside, manifestPath: 'm.json', artifactDir: 'out' }
@@ -51,7 +55,9 @@ test('links that stay inside are followed, and a name may begin with two dots', 
 
 test('a missing root, and a folder in place of a file, are named', async () => {
   await expect(inspectBenchmark({ root: join(scratch(), 'gone'), manifestPath: 'm' })).rejects.toThrow('no such folder')
-  await expect(inspectBenchmark(workspace({ target: { files: ['..data'] } }))).rejects.toThrow('target.files ..data: not a file')
+  await expect(inspectBenchmark(workspace({ target: { files: ['..data'] } }))).rejects.toThrow(
+    'target.files ..data: not a file',
+  )
 })
 
 test.each([

@@ -10,7 +10,8 @@ import { available } from '../support/needs.ts'
 import { scratchFolders } from '../support/scratch.ts'
 
 const scratch = scratchFolders()
-const project = (script?: string, manifest = {}) => withProgram(scratch({ 'benchmark.json': manifestJson(manifest) }), script)
+const project = (script?: string, manifest = {}) =>
+  withProgram(scratch({ 'benchmark.json': manifestJson(manifest) }), script)
 
 test('inspect, run and compare need no paths but the reports, and print JSON alone', async () => {
   const cwd = project()
@@ -19,14 +20,25 @@ test('inspect, run and compare need no paths but the reports, and print JSON alo
   expect(run).toMatchObject({ exitCode: 0, stderr: '' })
   const { path } = JSON.parse(run.stdout).artifact
   expect(path).toMatch(/^\.dsh-drive\/bench\/suite-1\.benchmark-[\da-f]{12}\.json$/)
-  expect(await cli(['bench', 'compare', '--baseline', path, '--current', path], { cwd })).toMatchObject({ exitCode: 0, stderr: '' })
+  expect(await cli(['bench', 'compare', '--baseline', path, '--current', path], { cwd })).toMatchObject({
+    exitCode: 0,
+    stderr: '',
+  })
 })
 
 test("a failed comparison prints dsh-benchmark's output, warns beside it and exits 2", async () => {
   const root = scratch()
   cpSync(VECTORS, root, { recursive: true })
   const flags = ['--root', root, '--manifest', 'benchmark-failing.json', '--artifact-dir', 'comparisons']
-  const { stdout, stderr, exitCode } = await cli(['bench', 'compare', ...flags, '--baseline', BASELINE, '--current', FAILING])
+  const { stdout, stderr, exitCode } = await cli([
+    'bench',
+    'compare',
+    ...flags,
+    '--baseline',
+    BASELINE,
+    '--current',
+    FAILING,
+  ])
   expect(`${stdout}\n`).toBe(vector('cli/compare-fail.json'))
   expect(stderr).toContain('warning (cases-differ): the baseline report lacks cases of the manifest: noisy, flood')
   expect(exitCode).toBe(2)
@@ -47,7 +59,10 @@ test.each([
 test('Ctrl-C stops the program, stores nothing and exits 130', async () => {
   const cwd = project('echo $$ > pid; exec sleep 60')
   const running = cli(['bench', 'run'], { cwd })
-  const pid = await vi.waitUntil(() => existsSync(join(cwd, 'pid')) && Number(readFileSync(join(cwd, 'pid'), 'utf8')), 20_000)
+  const pid = await vi.waitUntil(
+    () => existsSync(join(cwd, 'pid')) && Number(readFileSync(join(cwd, 'pid'), 'utf8')),
+    20_000,
+  )
   running.kill('SIGINT')
   expect((await running).exitCode).toBe(130)
   expect(isAlive(pid)).toBe(false)
@@ -58,7 +73,12 @@ test.runIf(process.platform === 'linux' && available('script', which.sync('scrip
   ['run', /case +passed +median +min +max +result\s+one +0\/1 .* FAIL {2}1 of 1 runs failed: exit code 3/],
   ['paired --baseline-root .', /case +pairs +baseline +current .*\s+one +10 .* FAIL {2}10 of 10 runs failed/],
 ])('on a terminal, %s also shows progress and a table', async (command, table) => {
-  const options = { cwd: project('exit 3'), env: { NODE: process.execPath, CLI }, reject: false, stdin: 'ignore' } as const
+  const options = {
+    cwd: project('exit 3'),
+    env: { NODE: process.execPath, CLI },
+    reject: false,
+    stdin: 'ignore',
+  } as const
   const { stdout, exitCode } = await execa('script', ['-qec', `"$NODE" "$CLI" bench ${command}`, '/dev/null'], options)
   expect(stdout).toContain('one: measure 1/')
   expect(stdout).toMatch(table)
