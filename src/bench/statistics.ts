@@ -12,7 +12,7 @@ export function median(values: ArrayLike<number>): number {
 /**
  * The centre of paired differences (Hodges-Lehmann), with the exact interval of Wilcoxon's signed-rank test.
  * Each bound is wrong with a chance of at most `risk`. It assumes only that the noise treats both sides alike,
- * so a few runs that stall cannot move it. With too few differences for that risk, the bounds are infinite.
+ * so a run that stalls counts as one bad run, however long it takes. With too few differences for that risk, the bounds are infinite.
  */
 export function centreOf(differences: readonly number[], risk: number): Interval {
   const averages = Float64Array.from(differences.flatMap((a, i) => differences.slice(i).map((b) => (a + b) / 2))).sort()

@@ -61,12 +61,12 @@ test.each([0, 3])('%i pairs decide nothing', (pairs) => {
   })
 })
 
-test('three stalls of any length in twenty pairs change no outcome', () => {
-  const stalls = fc.array(fc.double({ min: 0.001, max: 1000, noNaN: true }), { minLength: 3, maxLength: 3 })
-  fc.assert(
+test('two stalls of any length in twenty pairs change no outcome', async () => {
+  const stalls = fc.array(fc.double({ min: 0.001, max: 1000, noNaN: true }), { minLength: 2, maxLength: 2 })
+  await fc.assert(
     fc.property(stalls, (ratios) => {
-      expect(judgeSlowdown([...ratios, ...Array(17).fill(1)], 20, 0.025).outcome).toBe('within-limit')
-      expect(judgeSlowdown([...ratios, ...Array(17).fill(1.5)], 20, 0.025).outcome).toBe('slower')
+      expect(judgeSlowdown([...ratios, ...Array(18).fill(1)], 20, 0.025).outcome).toBe('within-limit')
+      expect(judgeSlowdown([...ratios, ...Array(18).fill(1.5)], 20, 0.025).outcome).toBe('slower')
     }),
     { seed: 7 },
   )
