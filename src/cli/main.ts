@@ -5,6 +5,7 @@ import { Redactor } from '../record/redact.ts'
 import { registerGradle } from './commands/gradle.ts'
 import { registerBench } from './commands/bench.ts'
 import { registerMcp } from './commands/mcp.ts'
+import { registerPatch } from './commands/patch.ts'
 
 const BAD_USAGE = 2
 
@@ -17,6 +18,7 @@ export async function main(argv: string[]): Promise<void> {
   registerGradle(program)
   registerBench(program)
   registerMcp(program)
+  registerPatch(program)
   try {
     await program.parseAsync(argv, { from: 'user' })
   } catch (error) {

@@ -24,14 +24,26 @@ export const JS_TAG: ScalarTag = { tag: 'tag:yaml.org,2002:js', resolve: (source
 
 export interface YamlFile<T> {
   value: T
+  document: Document
   lineOf: (path: readonly PropertyKey[]) => number
 }
 
 /** Reads a user's YAML or JSON file. Every refusal names the file, the line and the cause. */
 export async function readYamlFile<T>(file: string, schema: z.ZodType<T>): Promise<YamlFile<T>> {
+  return parseYaml(file, await readText(file, MAX_YAML_BYTES), schema)
+}
+
+/** The same for text in memory. `keepSourceTokens` is for callers that edit the text. */
+export function parseYaml<T>(
+  file: string,
+  text: string,
+  schema: z.ZodType<T>,
+  { keepSourceTokens = false } = {},
+): YamlFile<T> {
   const lineCounter = new LineCounter()
-  const document = parseDocument(await readText(file, MAX_YAML_BYTES), {
+  const document = parseDocument(text, {
     lineCounter,
+    keepSourceTokens,
     customTags: [JS_TAG],
     merge: true,
     prettyErrors: false,
@@ -55,7 +67,7 @@ export async function readYamlFile<T>(file: string, schema: z.ZodType<T>): Promi
   }
   const lineOf = (path: readonly PropertyKey[]): number => lineAt(offsetOf(document.contents, path))
   const parsed = schema.safeParse(data, { reportInput: true })
-  if (parsed.success) return { value: parsed.data, lineOf }
+  if (parsed.success) return { value: parsed.data, document, lineOf }
   const problems = explainIssues(parsed.error.issues.slice(0, MAX_PROBLEMS_SHOWN), schema).slice(0, MAX_PROBLEMS_SHOWN)
   throw new UsageError(problems.map(({ path, message }) => `${file}:${lineOf(path)}: ${message}`).join('\n'))
 }
