@@ -1,5 +1,6 @@
 import { join, resolve } from 'node:path'
 import { Redactor } from '../record/redact.ts'
+import { credentialsIn } from '../sandbox/environment.ts'
 import { type ProcessOptions, type ProcessResult, runProcess } from '../sandbox/process.ts'
 import { parseOrExplain } from '../targets/explain-issues.ts'
 import { findModule } from './modules.ts'
@@ -30,7 +31,6 @@ interface Attempt {
 }
 
 const REPORT_FILES = '**/TEST-*.xml'
-const CREDENTIAL_NAME = /(?:key|token|secret|password)$/i
 /** Gradle's single-use daemon is still closing its caches when the wrapper exits. */
 const DAEMON_EXIT_MS = 3000
 
@@ -43,7 +43,13 @@ export async function runGradle(options: GradleOptions, context: GradleContext):
     rerunFailed,
     timeoutMs,
   } = parseOrExplain(gradleOptionsSchema, options)
-  const { root: givenRoot, argvPrefix = [], redactor = redactorFor(context.env), onStart, ...processOptions } = context
+  const {
+    root: givenRoot,
+    argvPrefix = [],
+    redactor = new Redactor(credentialsIn(context.env)),
+    onStart,
+    ...processOptions
+  } = context
   const root = resolve(givenRoot)
   const wrapper = await findWrapper(root)
   const module = await findModule(root, moduleName)
@@ -116,10 +122,4 @@ async function rerunFailures(earlier: Reports, attempt: (filters: string[]) => P
 function reachedTests({ status, reports, gradle }: Attempt): boolean {
   if (status.executionStatus !== 'passed' && status.executionStatus !== 'failed') return false
   return reports.usable > 0 || gradle?.stderr.includes('No tests found for given includes') === true
-}
-
-function redactorFor(env: GradleContext['env']): Redactor {
-  return new Redactor(
-    Object.entries(env).flatMap(([name, value]) => (value && CREDENTIAL_NAME.test(name) ? value : [])),
-  )
 }

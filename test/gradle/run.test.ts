@@ -73,7 +73,7 @@ test('a wrapper that cannot run is explained', async () => {
 
 test('the prefix wraps the build, which sees only the given environment', async () => {
   const root = project('echo "$CONFINED/$HOME/$STORE_PASSWORD"; echo oops >&2')
-  const context = { root, env: { ...env, STORE_PASSWORD: 'hunter2' }, argvPrefix: ['env', 'CONFINED=yes'] }
+  const context = { root, env: { ...env, STORE_PASSWORD: 'hunter2hunter2' }, argvPrefix: ['env', 'CONFINED=yes'] }
   expect((await runGradle({}, context)).rawOutputTail).toBe('yes//[redacted]\n\n[stderr]\noops')
   const missing = await runGradle({}, { ...context, argvPrefix: [join(root, 'no-sandbox')] })
   expect(missing.executionStatus).toBe('execution_error')
