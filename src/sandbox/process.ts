@@ -44,7 +44,7 @@ export interface RunningProcess {
   result: Promise<ProcessResult>
   /** Settles as soon as the child itself has exited. */
   exited: Promise<void>
-  stdoutSoFar(): string
+  soFar(stream: 'stdout' | 'stderr'): string
   /** Notes the descendants now, so that one which hides from its group is still found later. */
   trackDescendants(): void
   kill(): void
@@ -129,7 +129,7 @@ export function startProcess([file = '', ...args]: readonly string[], options: P
     result: settle(),
     exited,
     kill,
-    stdoutSoFar: () => windows.stdout.text(),
+    soFar: (stream) => windows[stream].text(),
     trackDescendants: () => void tree?.members(),
   }
 }

@@ -1,0 +1,81 @@
+import { join } from 'node:path'
+import { parse } from 'yaml'
+import { z } from 'zod'
+import { readJsonIfValid, readText } from '../record/files.ts'
+import type { ProcessResult } from '../sandbox/process.ts'
+import type { SandboxProcessOptions } from '../sandbox/sandbox.ts'
+import type { Dsh } from './dsh.ts'
+import { blockedBuilds } from './pnpm-output.ts'
+
+export const manifestSchema = z.object({
+  name: z.string().optional(),
+  version: z.string().catch('0.0.0'),
+  dependencies: z.record(z.string(), z.unknown()).catch({}),
+  dsh: z.object({ bundle: z.unknown().optional(), client: z.unknown().optional() }).catch({}),
+})
+export type Manifest = z.infer<typeof manifestSchema>
+
+export interface Addition {
+  /** The last `dsh plugin add`, with the output of all. */
+  result: ProcessResult
+  attempts: number
+  /** The builds that pnpm blocked. */
+  builds: string[]
+  /** The refusals of dsh's version gate, each of which was then lifted. */
+  refusals: { name: string; requirements: string }[]
+}
+
+const MAX_ATTEMPTS = 8
+const MAX_LOCKFILE_BYTES = 64 * 2 ** 20
+
+/** `dsh plugin add`, repeated while pnpm or dsh names exactly what must be allowed first. */
+export async function addPackage(
+  dsh: Dsh,
+  source: string,
+  allowBuilds: boolean,
+  options: SandboxProcessOptions,
+): Promise<Addition> {
+  const builds: string[] = []
+  const refusals: Addition['refusals'] = []
+  const deadline = Date.now() + options.timeoutMs
+  let output = ''
+  for (let attempts = 1; ; attempts++) {
+    const result = await dsh.plugin(['add', source], { ...options, timeoutMs: Math.max(1, deadline - Date.now()) })
+    output += result.output
+    const addition = { result: { ...result, output }, attempts, builds, refusals }
+    if (result.exitCode === 0 || attempts === MAX_ATTEMPTS) return addition
+
+    const blocked = blockedBuilds(result.output).filter((key) => !builds.includes(key))
+    const [, name, version] = /allow-version ([\w@][^\s`]*) --dsh-version (\d[^\s`]*)/.exec(result.output) ?? []
+    if (blocked.length > 0) {
+      builds.push(...blocked)
+      if (!allowBuilds) return addition
+      await dsh.allowBuilds(blocked)
+    } else if (name && version && !refusals.some((refusal) => refusal.name === name)) {
+      refusals.push({ name, requirements: /requirements (\{.*?\})/.exec(result.output)?.[1] ?? 'another version' })
+      await dsh.plugin(['allow-version', name, '--dsh-version', version, '--accept-risk'], options)
+    } else return addition
+  }
+}
+
+export async function readManifest(folder: string): Promise<Manifest | undefined> {
+  return readJsonIfValid(join(folder, 'package.json'), manifestSchema)
+}
+
+const resolutionSchema = z.object({
+  integrity: z.string().optional(),
+  commit: z.string().optional(),
+  tarball: z.string().optional(),
+})
+
+/** The exact commit or integrity that pnpm installed for a package. */
+export async function lockedResolution(dsh: Dsh, name: string): Promise<{ commit?: string; integrity?: string }> {
+  const lockfile = await readText(join(dsh.profileFolder, 'pnpm-lock.yaml'), MAX_LOCKFILE_BYTES).catch(() => '')
+  // Parsing only the one entry keeps this quick for a plugin with hundreds of dependencies.
+  const entry = lockfile
+    .split(/\n(?= {2}\S)/)
+    .find((it) => it.replace(/^ {2}['"]?/, '').startsWith(`${name}@`) && it.includes('resolution:'))
+  const text = /^ {4}resolution: (\{.*\})$/m.exec(entry ?? '')?.[1] ?? '{}'
+  const { integrity, commit, tarball } = resolutionSchema.safeParse(parse(text, { logLevel: 'silent' })).data ?? {}
+  return { integrity, commit: commit ?? /^https:.*\b([\da-f]{40})\b/.exec(tarball ?? '')?.[1] }
+}

@@ -1,0 +1,161 @@
+import type { ModelRequest } from '../model/conversation.ts'
+import { startScriptedModel, type ScriptedModel } from '../model/scripted-model.ts'
+import { SmokeScript, type ScriptedCall } from '../model/smoke-script.ts'
+import type { Environment } from '../sandbox/environment.ts'
+import type { ProcessResult } from '../sandbox/process.ts'
+import type { Dsh } from './dsh.ts'
+import { appArguments, LiveDsh, type LaunchOptions } from './live-dsh.ts'
+import { ProbeError } from './probe-link.ts'
+import type { Answer, JournalEntry, Snapshot, Turn } from './probe/protocol.ts'
+
+export interface BootOptions extends Omit<LaunchOptions, 'env'> {
+  /** The real model's variables. Without them the scripted model answers. */
+  realModel?: Environment
+}
+
+export interface CallEvidence {
+  name: string
+  offered: boolean
+  denied: boolean
+  result?: { text: string; isError: boolean }
+}
+
+/** What one boot showed up to the end of its first turn. */
+export interface BootEvidence {
+  /** Whether dsh finished starting. */
+  started: boolean
+  snapshot?: Snapshot
+  turn?: Turn
+  /** The turn's first request to the scripted model, and the tool call that answered it. */
+  request?: ModelRequest
+  call?: CallEvidence
+  modelRequests: number
+  inventory?: Answer<'inventory'>
+  journal: JournalEntry[]
+  stderr: string
+  timedOut: boolean
+  /** Set when dsh ended before it was asked to. */
+  died?: ProcessResult
+  /** What the probe threw, such as the reason why no agent could be created. */
+  probeError?: string
+}
+
+export interface BootEnding {
+  result: ProcessResult
+  kind: 'exited' | 'lingered' | 'died' | 'killed'
+  /** The whole journal. */
+  journal: JournalEntry[]
+}
+
+/** A dsh that has been through its first turn and, unless it failed, is still up. */
+export interface Boot {
+  live: LiveDsh
+  script: SmokeScript
+  evidence: BootEvidence
+}
+
+const LAST_QUESTION_MS = 2000
+
+/** Boots dsh with the probe, runs its first turn, lets `whileUp` use it, and ends it. */
+export async function bootDsh(
+  dsh: Dsh,
+  { realModel, ...options }: BootOptions,
+  whileUp?: (boot: Boot) => Promise<void>,
+): Promise<{ evidence: BootEvidence; ending: BootEnding }> {
+  const script = new SmokeScript()
+  const model = realModel ? undefined : await startScriptedModel(script.reply)
+  let live: LiveDsh | undefined
+  try {
+    live = await LiveDsh.launch(dsh, { ...options, env: realModel ?? model?.env ?? {} })
+    const evidence = await observe(live, script, options.task !== undefined)
+    if (!evidence.died && !evidence.timedOut) await whileUp?.({ live, script, evidence })
+    const ending = await end(live)
+    // A warning can still be in the pipe when the probe has already answered.
+    return { evidence: { ...evidence, stderr: ending.result.stderr }, ending }
+  } finally {
+    await live?.kill()
+    model?.close()
+  }
+}
+
+async function observe(live: LiveDsh, script: SmokeScript, hasTask: boolean): Promise<BootEvidence> {
+  const seen: Pick<BootEvidence, 'snapshot' | 'turn' | 'inventory' | 'probeError'> = {}
+  let started = false
+  try {
+    started = (await live.ask('settle', null)) !== undefined
+    if (started && hasTask) seen.turn = await live.firstTurn()
+    if (started && !live.timedOut) seen.inventory = await live.ask('inventory', null)
+  } catch (error) {
+    if (!(error instanceof ProbeError)) throw error
+    seen.probeError = error.message
+  }
+  const { timedOut } = live
+  if (timedOut) live.restartClock(LAST_QUESTION_MS)
+  seen.snapshot = await live.ask('snapshot', null).catch(() => undefined)
+  const died = live.hasExited ? await live.process.result : undefined
+  const journal = await live.journal()
+  const step = script.firstStep(seen.turn?.sessionId)
+  return {
+    ...seen,
+    started,
+    snapshot: seen.snapshot ?? journal.findLast((entry) => entry.type === 'snapshot')?.snapshot,
+    request: step?.request,
+    call: step && callEvidence(step.call, journal),
+    modelRequests: script.requestCount,
+    journal,
+    stderr: live.process.soFar('stderr'),
+    timedOut: live.timedOut,
+    died,
+  }
+}
+
+async function end(live: LiveDsh): Promise<BootEnding> {
+  const withJournal = async (kind: BootEnding['kind'], result: ProcessResult): Promise<BootEnding> => ({
+    kind,
+    result,
+    journal: await live.journal(),
+  })
+  if (live.hasExited) return withJournal('died', await live.process.result)
+  if (live.timedOut) return withJournal('killed', await live.kill())
+  const { result, lingered } = await live.exit()
+  return withJournal(lingered ? 'lingered' : 'exited', result)
+}
+
+/** The session's own error flag is the true one: one protocol has none on the wire. */
+export function callEvidence({ id, name, offered, result }: ScriptedCall, journal: JournalEntry[]): CallEvidence {
+  const logged = journal.find((entry) => entry.type === 'tool-result' && entry.callId === id)
+  return {
+    name,
+    offered,
+    denied: journal.some((entry) => entry.type === 'tool-denied' && entry.callId === id),
+    result: result && { text: result.text, isError: logged?.type === 'tool-result' ? logged.isError : result.isError },
+  }
+}
+
+/** For a harness in which the probe cannot work: a plain headless run, seen only from the model's side. */
+export async function bootBlind(
+  dsh: Dsh,
+  options: BootOptions,
+): Promise<{ evidence: BootEvidence; ending: BootEnding }> {
+  const script = new SmokeScript()
+  const model: ScriptedModel = await startScriptedModel(script.reply)
+  const { patchFiles, timeoutMs } = options
+  const result = await dsh
+    .start(patchFiles, appArguments(options), { env: model.env, timeoutMs })
+    .result.finally(() => model.close())
+  const step = script.firstStep()
+  const completed = step?.call.result !== undefined && (result.exitCode === 0 || result.timedOut)
+  const evidence = {
+    started: step !== undefined,
+    turn: completed ? { outcome: 'completed' } : undefined,
+    request: step?.request,
+    call: step && callEvidence(step.call, []),
+    modelRequests: script.requestCount,
+    journal: [],
+    stderr: result.stderr,
+    timedOut: result.timedOut && !completed,
+    died: completed || result.timedOut ? undefined : result,
+  }
+  const kind = completed ? (result.timedOut ? 'lingered' : 'exited') : result.timedOut ? 'killed' : 'died'
+  return { evidence, ending: { result, kind, journal: [] } }
+}

@@ -1,0 +1,145 @@
+import { rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import { z } from 'zod'
+import { digestOf } from '../record/digest.ts'
+import { readJsonIfValid, writeJson } from '../record/files.ts'
+import { VERSION } from '../record/package-info.ts'
+import { cachePath, computeOnce } from '../sandbox/cache.ts'
+import type { Environment } from '../sandbox/environment.ts'
+import { describeEnding } from '../sandbox/process.ts'
+import { withSandbox } from '../sandbox/sandbox.ts'
+import { bootBlind, bootDsh, type BootEnding, type BootEvidence, type BootOptions } from './boot.ts'
+import { Dsh, sandboxFor, STOCK_PROFILES } from './dsh.ts'
+import { rowSchema } from './dump.ts'
+import type { Harness } from './harness.ts'
+import { homeFiles } from './home-files.ts'
+import { runnerOf } from './live-dsh.ts'
+import { causeOfDeath, loadFailures, printedError } from './load-failures.ts'
+
+const names = z.array(z.string()).default([])
+
+/** How the bare harness behaves. What a plugin did is its difference from this. */
+const controlSchema = z.object({
+  /** Why the harness cannot complete a turn by itself. */
+  problem: z.string().optional(),
+  output: z.string().default(''),
+  /** Why the probe does not work in this harness. */
+  blind: z.string().optional(),
+  rows: z.array(rowSchema).default([]),
+  /** Ids of enabled rows that are not active, and of rows in which some fiber failed. */
+  inactiveRows: names,
+  failingRows: names,
+  services: names,
+  tools: names,
+  globalTools: names,
+  commands: names,
+  eventTypes: names,
+  callFails: z.boolean().default(false),
+  exitsCleanly: z.boolean().default(true),
+  homeFiles: z.record(z.string(), z.string()).default({}),
+})
+export type Control = z.infer<typeof controlSchema>
+
+export interface ControlContext {
+  harness: Harness
+  profile: string
+  /** The run's temp root. */
+  run: string
+  /** The target's variables. Those that configure dsh or Node apply to its control too. */
+  env: Environment
+  confine: boolean
+  signal?: AbortSignal
+  /** Whether a result kept from an earlier run will not do. */
+  fresh?: boolean
+}
+
+export const CONTROL_TASK = 'Reply with exactly: ok'
+export const CONTROL_TIMEOUT_MS = 180_000
+
+export async function controlOf(context: ControlContext): Promise<Control> {
+  return keptPerHarness(context, 'boot', controlSchema, () => inBareHarness(context, runControl))
+}
+
+/** Computes a fact about the bare harness once per run and, unless it has a `problem`, keeps it for later runs. */
+export async function keptPerHarness<T extends { problem?: string }>(
+  context: ControlContext,
+  subject: string,
+  schema: z.ZodType<T>,
+  compute: () => Promise<T>,
+): Promise<T> {
+  const { harness, profile, confine, run, signal, fresh } = context
+  const name = `${digestOf(subject, harness.identity, harness.version, profile, confine, harnessVariables(context), process.version, VERSION)}.json`
+  const [ofThisRun, kept] = [join(run, 'controls', name), cachePath('controls', name)]
+  const known = (await readJsonIfValid(ofThisRun, schema)) ?? (fresh ? undefined : await readJsonIfValid(kept, schema))
+  return (
+    known ??
+    computeOnce(ofThisRun, schema, signal, async () => {
+      const value = await compute()
+      signal?.throwIfAborted()
+      await (value.problem === undefined ? writeJson(kept, value) : rm(kept, { force: true }))
+      return value
+    })
+  )
+}
+
+export async function inBareHarness<T>(context: ControlContext, work: (dsh: Dsh) => Promise<T>): Promise<T> {
+  const { harness, profile, run, signal, confine } = context
+  return withSandbox(sandboxFor(harness, { run, signal, confine, env: harnessVariables(context) }), async (sandbox) => {
+    const dsh = new Dsh(harness, sandbox, profile)
+    // Only `dsh plugin` creates a profile of another name.
+    if (!STOCK_PROFILES.includes(profile)) await dsh.plugin(['install'], { timeoutMs: CONTROL_TIMEOUT_MS })
+    return work(dsh)
+  })
+}
+
+function harnessVariables({ env }: ControlContext): Environment {
+  return Object.fromEntries(Object.entries(env).filter(([name]) => /^(?:DSH|NODE)_/.test(name)))
+}
+
+async function runControl(dsh: Dsh): Promise<Control> {
+  const { result, dump } = await dsh.dump([], CONTROL_TIMEOUT_MS)
+  if (!dump)
+    return failed(`--dump-config ${describeEnding(result)}: ${printedError(result.stderr) ?? 'no rows'}`, result.output)
+  const options: BootOptions = { rows: dump.rows, patchFiles: [], task: CONTROL_TASK, timeoutMs: CONTROL_TIMEOUT_MS }
+  let boot = await bootDsh(dsh, options)
+  const problem = problemOf(boot)
+  if (problem !== undefined) {
+    const { output } = boot.ending.result
+    if (!runnerOf(dump.rows)) return failed(problem, output)
+    boot = await bootBlind(dsh, options)
+    if (problemOf(boot) !== undefined) return failed(problem, output)
+  }
+
+  const { evidence, ending } = boot
+  const sorted = (values: (string | undefined)[] = []): string[] =>
+    [...new Set(values.flatMap((it) => it ?? []))].sort()
+  return {
+    output: '',
+    blind: problem,
+    rows: dump.rows.map((row) => ({ ...row, config: undefined })),
+    inactiveRows: sorted(
+      evidence.snapshot?.rows.filter(({ state }) => state !== 'active' && state !== 'disabled').map(({ id }) => id),
+    ),
+    failingRows: sorted(loadFailures(evidence).map(({ row }) => row?.id)),
+    services: sorted(evidence.snapshot?.services),
+    tools: sorted([...(evidence.request?.tools ?? []), ...(evidence.inventory?.tools ?? [])].map(({ name }) => name)),
+    globalTools: sorted(evidence.inventory?.globalTools),
+    commands: sorted(evidence.inventory?.commands),
+    eventTypes: sorted(ending.journal.map((entry) => (entry.type === 'event-type' ? entry.name : undefined))),
+    callFails: evidence.call?.result?.isError ?? false,
+    exitsCleanly: ending.kind === 'exited' && ending.result.exitCode === 0 && ending.result.survivors.length === 0,
+    homeFiles: await homeFiles(dsh.sandbox),
+  }
+}
+
+function problemOf({ evidence, ending }: { evidence: BootEvidence; ending: BootEnding }): string | undefined {
+  const { turn, call, timedOut, probeError, started } = evidence
+  if (ending.kind === 'died') return causeOfDeath(ending.result, ending.journal).message
+  if (timedOut) return started ? 'its turn did not end' : 'it did not finish starting'
+  if (probeError !== undefined) return probeError
+  if (turn?.outcome !== 'completed') return `its turn ended in ${turn?.error ?? turn?.outcome ?? 'nothing'}`
+  return call?.result ? undefined : 'its turn made no tool call'
+}
+
+const failed = (problem: string, output: string): Control =>
+  controlSchema.parse({ problem, output: output.slice(-(2 ** 20)) })

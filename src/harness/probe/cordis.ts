@@ -1,0 +1,110 @@
+// The parts of dsh's runtime that the probe touches. What only some harnesses have is optional.
+
+export interface Context {
+  root: Context
+  fiber: Fiber
+  registry: { values(): Iterable<{ fibers: Iterable<Fiber> }> }
+  reflect: { store: Record<symbol, { name: string; value: unknown }> }
+  logger: {
+    buffer?: LogMessage[]
+    exporter(exporter: { levels: { default: number }; export(message: LogMessage): void }): void
+  }
+  get<Name extends keyof Services>(name: Name): Services[Name] | undefined
+  get(name: string): unknown
+  provide(name: string, value: unknown): () => unknown
+  on(event: string, listener: (...args: never[]) => unknown, options?: { global?: boolean; prepend?: boolean }): void
+}
+
+export interface Fiber {
+  ctx: Context
+  state: number
+  entry?: Entry
+  inject: Record<string, unknown>
+  inertia?: Promise<void>
+  _error?: unknown
+  getEffects(): { label: string }[]
+}
+
+export interface Entry {
+  options: { id: string; name: string; disabled?: unknown }
+  disabled: boolean
+  fiber?: Fiber
+  update(options: { disabled: unknown }): Promise<void>
+}
+
+export interface LogMessage {
+  type: string
+  args: unknown[]
+  fiber?: WeakRef<Fiber>
+}
+
+export interface Agent {
+  session: { id: string }
+  followup(message: object): void
+  whenIdle(): Promise<void>
+}
+
+export interface SessionEvent {
+  type: string
+  data?: {
+    reason?: { kind?: string; error?: { code?: string; message?: string } }
+    message?: ToolResultFields & { content?: ToolResultFields[] }
+  }
+}
+
+interface ToolResultFields {
+  toolCallId?: string
+  isError?: boolean
+}
+
+export interface ToolExecution {
+  callId: string
+}
+
+interface Services {
+  loader: { entries(): Iterable<Entry>; await(): Promise<void> }
+  appReady: { onReady(listener: () => void): void }
+  hmr: { configs?: Map<string, unknown> }
+  agents: { get(id: string): Agent | undefined; create(options: object): Promise<{ agent: Agent }> }
+  agentDefaultModel: { currentSelection(): { provider: string; model: string } }
+  agentPresets: { resolve(id?: string): Promise<{ id: string }>; mount(ctx: Context, id?: string): Promise<unknown> }
+  sessions: { flush(session: object): Promise<unknown> }
+  tools: {
+    schemas(agent?: Agent): { name: string; parameters?: unknown }[]
+    guardReason?(execution: ToolExecution): string | undefined
+  }
+  commands: {
+    list(agent: Agent): { name: string }[]
+    execute(
+      agent: Agent,
+      line: string,
+      ...rest: unknown[]
+    ): Promise<{ result: { kind: string; text?: string } } | undefined>
+  }
+  clientModules: { graph(): { entries: { id: string; url: string }[] } }
+  sessionPersistence: {
+    inspect?(id: string): Promise<unknown>
+    open(id: string, mode: 'read'): Promise<{ read(): Promise<unknown>; close(): Promise<void> }>
+  }
+}
+
+export const FIBER = { pending: 0, loading: 1, active: 2, failed: 3 }
+
+export function rootOf(ctx: Context): Context {
+  return (Reflect.get(ctx, Symbol.for('cordis.root')) as Context | undefined) ?? ctx.root
+}
+
+export function need<Name extends keyof Services>(root: Context, name: Name): Services[Name] {
+  const service = root.get(name)
+  if (service === undefined) throw new Error(`dsh has no "${name}" service`)
+  return service
+}
+
+export function allFibers(root: Context): Fiber[] {
+  return [...root.registry.values()].flatMap(({ fibers }) => [...fibers])
+}
+
+export function allServices(root: Context): { name: string; value: unknown }[] {
+  const { store } = root.reflect
+  return Object.getOwnPropertySymbols(store).flatMap((key) => store[key] ?? [])
+}

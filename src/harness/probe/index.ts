@@ -1,0 +1,115 @@
+import { connect } from 'node:net'
+import { createInterface } from 'node:readline'
+import { allServices, need, rootOf, type Context } from './cordis.ts'
+import { causesOf, noteFailures, openJournal } from './journal.ts'
+import type { Answer, Operation, ProbeConfig, Requests, Turn } from './protocol.ts'
+import { Reloading } from './reloading.ts'
+import { launcherReady, snapshotOf, treeSettled } from './tree.ts'
+import { Turns } from './turns.ts'
+
+// The probe is a dsh plugin. It runs inside the harness under test, so it imports only Node's own modules.
+
+export const name = 'dsh-drive-probe'
+
+type Operations = { [Name in Operation]: (request: Requests[Name]) => Answer<Name> | Promise<Answer<Name>> }
+type Exit = (code: number) => void
+
+let started = false
+let closeGate: () => unknown
+
+export function apply(ctx: Context, config: ProbeConfig): void {
+  // dsh applies rows again when a patch file changes.
+  if (!started) start(rootOf(ctx), config)
+  started = true
+  closeGate = ctx.provide(config.gate, {})
+}
+
+function start(root: Context, { journal, port }: ProbeConfig): void {
+  const note = openJournal(journal)
+  noteFailures(root, note)
+  const turns = new Turns(root, note)
+  const reloading = new Reloading(root)
+  const runnerDone = Promise.withResolvers<Turn>()
+  const exit = holdExit(root, () => runnerDone.resolve(turns.adoptLast()))
+  const noteSnapshot = (): void => note({ type: 'snapshot', snapshot: snapshotOf(root) })
+  process.on('beforeExit', noteSnapshot)
+  // Until dsh has started, the socket must not keep alive a process that would otherwise end.
+  const socket = connect({ port, host: '127.0.0.1', noDelay: true })
+    .unref()
+    .on('error', () => {})
+
+  socket.write('{"id":-1}\n')
+
+  const operations: Operations = {
+    async settle() {
+      await need(root, 'loader')
+        .await()
+        .catch(() => {})
+      // Some harnesses end right here when a row is pending.
+      noteSnapshot()
+      await launcherReady(root)
+      socket.ref()
+      await treeSettled(root)
+      return snapshotOf(root)
+    },
+    snapshot: () => snapshotOf(root),
+    awaitRunner: () => runnerDone.promise,
+    turn: (request) => turns.run(request),
+    inventory: () => turns.inventory(),
+    command: (request) => turns.command(request),
+    page: () => ({
+      clientModules: need(root, 'clientModules')
+        .graph()
+        .entries.map(({ id, url }) => ({ id, url })),
+    }),
+    async unload(request) {
+      // Or the runner would run its task again when a service that it uses comes back.
+      await closeGate()
+      return reloading.unload(request)
+    },
+    reload: () => reloading.reload(),
+    readSession: ({ id }) => readSession(root, id),
+    exit() {
+      process.off('beforeExit', noteSnapshot)
+      socket.unref()
+      setInterval(() => note({ type: 'lingering', resources: process.getActiveResourcesInfo() }), 1000).unref()
+      setImmediate(exit, 0)
+      return null
+    },
+  }
+
+  const serve = async (line: string): Promise<void> => {
+    const { id, operation, request } = JSON.parse(line) as { id: number; operation: Operation; request: never }
+    try {
+      socket.write(`${JSON.stringify({ id, answer: await operations[operation](request) })}\n`)
+    } catch (error) {
+      socket.write(`${JSON.stringify({ id, error: causesOf(error)[0]?.messages.at(-1) })}\n`)
+    }
+  }
+  createInterface({ input: socket })
+    .on('line', (line) => void serve(line))
+    .on('error', () => {})
+}
+
+/** Replaces `appExit`, so that the tree is still there to inspect when the runner is done. Returns the real one. */
+function holdExit(root: Context, onRequest: () => void): Exit {
+  const service = allServices(root).find((it) => it.name === 'appExit')
+  if (!service) throw new Error('dsh has no "appExit" service')
+  const exit = service.value as Exit
+  service.value = onRequest
+  return exit
+}
+
+async function readSession(root: Context, id: string): Promise<Answer<'readSession'>> {
+  const persistence = need(root, 'sessionPersistence')
+  try {
+    if (persistence.inspect) await persistence.inspect(id)
+    else {
+      const log = await persistence.open(id, 'read')
+      await log.read().finally(() => log.close())
+    }
+    return {}
+  } catch (error) {
+    return { error: causesOf(error)[0]?.messages.join(': ') }
+  }
+}

@@ -1,0 +1,64 @@
+import { appendFileSync } from 'node:fs'
+import { format } from 'node:util'
+import { allFibers, FIBER, type Context, type Fiber, type LogMessage } from './cordis.ts'
+import type { Cause, JournalEntry, RowName } from './protocol.ts'
+
+const MAX_ENTRIES_OF_A_TYPE = 300
+const MAX_TEXT = 4000
+const MAX_CAUSES = 20
+
+export type Note = (entry: JournalEntry) => void
+
+/** Evidence is written at once and to a file, so that it outlives a crash. */
+export function openJournal(file: string): Note {
+  const counts = new Map<string, number>()
+  return (entry) => {
+    const kind = entry.type === 'log' ? `log ${entry.isError}` : entry.type
+    counts.set(kind, (counts.get(kind) ?? 0) + 1)
+    if ((counts.get(kind) ?? 0) <= MAX_ENTRIES_OF_A_TYPE) appendFileSync(file, `${JSON.stringify(entry)}\n`)
+  }
+}
+
+/** Notes failed fibers, logged problems and the way the process ends. dsh prints almost none of these. */
+export function noteFailures(root: Context, note: Note): void {
+  const noteFiber = (fiber: Fiber): void => {
+    if (fiber.state === FIBER.failed) note({ type: 'fiber-failed', row: rowOf(fiber), causes: causesOf(fiber._error) })
+  }
+  const noteLog = ({ type, args, fiber }: LogMessage): void => {
+    if (type !== 'error' && type !== 'warn') return
+    const causes = causesOf(args[0] instanceof Error ? args[0] : format(...args))
+    note({ type: 'log', isError: type === 'error', row: rowOf(fiber?.deref()), causes })
+  }
+  allFibers(root).forEach(noteFiber)
+  root.logger.buffer?.forEach(noteLog)
+  root.on('internal/status', noteFiber, { global: true })
+  root.logger.exporter({ levels: { default: 3 }, export: noteLog })
+  process.on('uncaughtExceptionMonitor', (error) => note({ type: 'uncaught', causes: causesOf(error) }))
+  // The stack shows who called `process.exit`.
+  process.on('exit', () => note({ type: 'exit', stack: String(new Error().stack) }))
+}
+
+export function causesOf(error: unknown, outer: string[] = []): Cause[] {
+  if (!(error instanceof Error)) return [{ messages: [...outer, clipped(format('%s', error))] }]
+  const messages = [...outer, clipped(error.message || error.name)]
+  const inner: unknown[] =
+    error instanceof AggregateError ? error.errors : error.cause === undefined ? [] : [error.cause]
+  if (inner.length > 0 && outer.length < MAX_CAUSES) {
+    return inner
+      .slice(0, MAX_CAUSES)
+      .flatMap((cause) => causesOf(cause, messages))
+      .slice(0, MAX_CAUSES)
+  }
+  const code = 'code' in error && typeof error.code === 'string' ? error.code : undefined
+  return [{ messages, code, stack: clipped(String(error.stack)) }]
+}
+
+function rowOf(fiber: Fiber | undefined): RowName | undefined {
+  const options = fiber?.entry?.options
+  return options && { id: options.id, name: options.name }
+}
+
+/** Cut between words, as half a secret would get past the redactor. */
+function clipped(text: string): string {
+  return text.length > MAX_TEXT ? text.slice(0, Math.max(0, text.lastIndexOf(' ', MAX_TEXT))) + ' …' : text
+}

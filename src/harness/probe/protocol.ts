@@ -1,0 +1,98 @@
+import { z } from 'zod'
+
+// What the probe and the drive tell each other. The probe imports only the types, as it must load no library.
+
+const rowNameSchema = z.object({ id: z.string().optional(), name: z.string() })
+
+const liveRowSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  /** `absent` is an enabled row with no fiber: its module did not load. */
+  state: z.enum(['active', 'disabled', 'pending', 'loading', 'failed', 'absent']),
+  /** The services that a pending row waits for. */
+  missing: z.array(z.string()),
+})
+
+const snapshotSchema = z.object({ rows: z.array(liveRowSchema), services: z.array(z.string()) })
+
+/** One path from an error to a root cause: its messages, outermost first, and the innermost stack. */
+const causeSchema = z.object({
+  messages: z.array(z.string()),
+  code: z.string().optional(),
+  stack: z.string().optional(),
+})
+
+export const journalEntrySchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('snapshot'), snapshot: snapshotSchema }),
+  z.object({ type: z.literal('fiber-failed'), row: rowNameSchema.optional(), causes: z.array(causeSchema) }),
+  z.object({
+    type: z.literal('log'),
+    isError: z.boolean(),
+    row: rowNameSchema.optional(),
+    causes: z.array(causeSchema),
+  }),
+  z.object({ type: z.literal('uncaught'), causes: z.array(causeSchema) }),
+  z.object({ type: z.literal('event-type'), name: z.string() }),
+  z.object({ type: z.literal('tool-result'), callId: z.string(), isError: z.boolean() }),
+  z.object({ type: z.literal('tool-denied'), callId: z.string() }),
+  z.object({ type: z.literal('exit'), stack: z.string() }),
+  /** What keeps the process alive after it was asked to exit. */
+  z.object({ type: z.literal('lingering'), resources: z.array(z.string()) }),
+])
+
+const turnSchema = z.object({
+  sessionId: z.string().optional(),
+  /** dsh's reason for the turn's end, such as `completed`. Absent when no turn ran. */
+  outcome: z.string().optional(),
+  error: z.string().optional(),
+})
+
+const toolSchema = z.object({ name: z.coerce.string(), parameters: z.unknown().optional() })
+
+export const ANSWERS = {
+  settle: snapshotSchema,
+  snapshot: snapshotSchema,
+  awaitRunner: turnSchema,
+  turn: turnSchema,
+  /** `tools` are those of the turn's agent, `globalTools` those that belong to no agent. */
+  inventory: z.object({ tools: z.array(toolSchema), globalTools: z.array(z.string()), commands: z.array(z.string()) }),
+  command: z.object({ isError: z.boolean(), text: z.string() }).nullable(),
+  page: z.object({ clientModules: z.array(z.object({ id: z.string(), url: z.string() })) }),
+  unload: z.object({ hung: z.array(z.string()), errors: z.array(causeSchema), globalTools: z.array(z.string()) }),
+  reload: z.object({ errors: z.array(causeSchema), snapshot: snapshotSchema, strayEffects: z.array(z.string()) }),
+  readSession: z.object({ error: z.string().optional() }),
+  exit: z.null(),
+}
+
+export interface Requests {
+  /** Waits until dsh has finished starting. */
+  settle: null
+  snapshot: null
+  /** Waits for the headless runner to finish its task. */
+  awaitRunner: null
+  /** Sends a message to the last turn's agent, or to a new one. `approve` answers what dsh would ask its user. */
+  turn: { text: string; approve: boolean }
+  inventory: null
+  command: { line: string }
+  page: null
+  unload: { rows: RowName[] }
+  reload: null
+  readSession: { id: string }
+  exit: null
+}
+
+export type Operation = keyof Requests
+export type Answer<Name extends Operation> = z.infer<(typeof ANSWERS)[Name]>
+export type JournalEntry = z.infer<typeof journalEntrySchema>
+export type Cause = z.infer<typeof causeSchema>
+export type RowName = z.infer<typeof rowNameSchema>
+export type LiveRow = z.infer<typeof liveRowSchema>
+export type Snapshot = z.infer<typeof snapshotSchema>
+export type Turn = z.infer<typeof turnSchema>
+
+export interface ProbeConfig {
+  journal: string
+  port: number
+  /** The service that the headless runner is made to wait for, so that its exit is ours to release. */
+  gate: string
+}

@@ -1,0 +1,48 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { allFibers, allServices, FIBER, need, type Context, type Entry } from './cordis.ts'
+import type { LiveRow, Snapshot } from './protocol.ts'
+
+const POLL_MS = 5
+const START_UP_LIMIT_MS = 20_000
+const NESTED_LIMIT_MS = 5000
+
+export function snapshotOf(root: Context): Snapshot {
+  const rows = [...(root.get('loader')?.entries() ?? [])].map(liveRowOf)
+  return { rows, services: allServices(root).map(({ name }) => name) }
+}
+
+function liveRowOf({ options: { id, name }, disabled, fiber }: Entry): LiveRow {
+  const states = ['pending', 'loading', 'active', 'failed'] as const
+  const state = disabled ? 'disabled' : (states[fiber?.state ?? -1] ?? 'absent')
+  const missing =
+    state === 'pending' && fiber ? Object.keys(fiber.inject).filter((key) => fiber.ctx.get(key) === undefined) : []
+  return { id: String(id), name: String(name), state, missing }
+}
+
+/** Waits for the rows, and a while for what they started in the background, which is no part of their state. */
+export async function treeSettled(root: Context): Promise<void> {
+  // A failure is read from the journal and the snapshot.
+  await need(root, 'loader')
+    .await()
+    .catch(() => {})
+  await until(() => allFibers(root).every(({ state }) => state !== FIBER.loading), NESTED_LIMIT_MS)
+}
+
+/** dsh goes on starting after its rows have settled. Exiting meanwhile hangs it, and hides a broken install. */
+export async function launcherReady(root: Context): Promise<void> {
+  const appReady = root.get('appReady')
+  if (appReady) return new Promise((resolve) => appReady.onReady(resolve))
+  // Its last step is to watch the two patch files, each of which ends as an effect of the watcher's.
+  const watches = (): number =>
+    allFibers(root)
+      .concat(root.fiber)
+      .flatMap((fiber) => fiber.getEffects())
+      .filter(({ label }) => label.includes('registerConfig')).length
+  await until(() => (root.get('hmr')?.configs?.size ?? 0) >= 2 && watches() >= 2, START_UP_LIMIT_MS)
+}
+
+async function until(condition: () => boolean, limitMs: number): Promise<void> {
+  const deadline = Date.now() + limitMs
+  // Unreferenced, so that a dsh which has given up can still exit.
+  while (!condition() && Date.now() < deadline) await sleep(POLL_MS, undefined, { ref: false })
+}

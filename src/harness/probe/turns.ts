@@ -1,0 +1,114 @@
+import { randomUUID } from 'node:crypto'
+import { need, type Agent, type Context, type SessionEvent, type ToolExecution } from './cordis.ts'
+import type { Note } from './journal.ts'
+import type { Answer, Requests, Turn } from './protocol.ts'
+
+type Decision = { kind?: string } | undefined
+
+/** Watches the agents' turns, and plays the user for one of them. */
+export class Turns {
+  readonly #root: Context
+  readonly #ended = new Map<string, Turn>()
+  #last: Turn = {}
+  #agent: Agent | undefined
+  #approve = false
+
+  constructor(root: Context, note: Note) {
+    this.#root = root
+    const types = new Set<string>()
+    const onEvent = ({ id }: { id: string }, { type, data }: SessionEvent): void => {
+      if (!types.has(type)) note({ type: 'event-type', name: type })
+      types.add(type)
+      const result = data?.message?.toolCallId === undefined ? data?.message?.content?.[0] : data.message
+      if (type === 'tool/result')
+        note({ type: 'tool-result', callId: String(result?.toolCallId), isError: result?.isError === true })
+      if (type !== 'turn/end') return
+      const error = data?.reason?.error
+      this.#last = { sessionId: id, outcome: data?.reason?.kind, error: error && `${error.code}: ${error.message}` }
+      this.#ended.set(id, this.#last)
+    }
+    // A policy that denies a call is doing its job, but its result looks like that of a tool that broke.
+    const noteDenial = async (execution: ToolExecution, next: () => Promise<Decision>): Promise<Decision> => {
+      const decision = await next()
+      const guarded = decision?.kind === 'allow' && root.get('tools')?.guardReason?.(execution) !== undefined
+      if (guarded || ['deny', 'ask', 'block'].includes(decision?.kind ?? ''))
+        note({ type: 'tool-denied', callId: execution.callId })
+      return decision
+    }
+    const first = { global: true, prepend: true }
+    root.on('session/event', onEvent, { global: true })
+    root.on('approval/request', async () => (this.#approve ? 'allowed-once' : 'rejected'), first)
+    // Listeners that plugins prepend later would come before ours, so ours are added when the first session is.
+    let watching = false
+    root.on(
+      'session/created',
+      () => {
+        if (watching) return
+        watching = true
+        root.on('tools/pre-execute', noteDenial, first)
+        root.on(
+          'tools/post-execute',
+          (execution: ToolExecution, _result: unknown, next: () => Promise<Decision>) => noteDenial(execution, next),
+          first,
+        )
+      },
+      first,
+    )
+  }
+
+  /** Takes over the agent whose turn ended last, which is the runner's when the runner asks to exit. */
+  adoptLast(): Turn {
+    this.#agent = this.#root.get('agents')?.get(this.#last.sessionId ?? '')
+    return this.#last
+  }
+
+  async run({ text, approve }: Requests['turn']): Promise<Turn> {
+    const agent = await this.#ownAgent()
+    this.#approve = approve
+    this.#ended.delete(agent.session.id)
+    agent.followup({ id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source: { kind: 'user' } })
+    await agent.whenIdle()
+    await need(this.#root, 'sessions').flush(agent.session)
+    return this.#ended.get(agent.session.id) ?? { sessionId: agent.session.id }
+  }
+
+  async command({ line }: Requests['command']): Promise<Answer<'command'>> {
+    const commands = need(this.#root, 'commands')
+    const { signal } = new AbortController()
+    this.#approve = true
+    // Images came in as the third argument in some release.
+    const rest = commands.execute.length === 3 ? [signal] : [[], signal]
+    const execution = await commands.execute(await this.#ownAgent(), line, ...rest)
+    return execution ? { isError: execution.result.kind === 'error', text: execution.result.text ?? '' } : null
+  }
+
+  inventory(): Answer<'inventory'> {
+    const agent = this.#agent
+    return {
+      tools: (this.#root.get('tools')?.schemas(agent) ?? []).map(({ name, parameters }) => ({ name, parameters })),
+      globalTools: globalToolsOf(this.#root),
+      commands: (agent ? (this.#root.get('commands')?.list(agent) ?? []) : []).map(({ name }) => name),
+    }
+  }
+
+  async #ownAgent(): Promise<Agent> {
+    if (this.#agent) return this.#agent
+    // Where there are presets, the built-in tools belong to them.
+    const presets = this.#root.get('agentPresets')
+    const preset = await presets?.resolve()
+    const { provider, model } = need(this.#root, 'agentDefaultModel').currentSelection()
+    const { agent } = await need(this.#root, 'agents').create({
+      sessionId: `session-${randomUUID()}`,
+      meta: { cwd: process.cwd(), ...(preset && { agentPreset: preset.id }) },
+      agentOptions: { provider, model },
+      setup: async (ctx: Context) => void (await presets?.mount(ctx, preset?.id)),
+    })
+    await agent.whenIdle()
+    this.#agent = agent
+    return agent
+  }
+}
+
+export function globalToolsOf(root: Context): string[] {
+  return (root.get('tools')?.schemas() ?? []).map(({ name }) => String(name))
+}
