@@ -3,18 +3,19 @@
 import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises'
 import { availableParallelism, loadavg, tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { Worker } from 'node:worker_threads'
 import { compareReports } from '../src/bench/compare.ts'
 import { parseManifest } from '../src/bench/manifest.ts'
 import { measure } from '../src/bench/measure.ts'
 import { measurePaired } from '../src/bench/paired.ts'
 import { median } from '../src/bench/statistics.ts'
 import { asStored } from '../src/bench/stored-report.ts'
+import { startProcess } from '../src/sandbox/process.ts'
 
 const COMPARISONS = 40
 const MOST_FALSE_ALARMS = 2
 const FEWEST_CATCHES = 38
-const ITERATIONS = 12_000
+// Enough that starting the process, which both sides pay alike, is a small part of the time.
+const ITERATIONS = 24_000
 
 // Load that comes and goes does more harm to a comparison than load that stays.
 const BURSTS = `
@@ -38,7 +39,10 @@ const manifest = parseManifest(
 )
 
 const scratch = await mkdtemp(join(tmpdir(), 'bench-paired-'))
-const load = Array.from({ length: availableParallelism() }, () => new Worker(BURSTS, { eval: true }))
+// Processes, not threads: busy threads of our own would slow every fork, and so pad both sides' times.
+const load = Array.from({ length: availableParallelism() }, () =>
+  startProcess([process.execPath, '-e', BURSTS], { cwd: scratch, env: {}, timeoutMs: 3_600_000 }),
+)
 try {
   const baselineRoot = await revision('baseline', ITERATIONS)
   const same = await trials(baselineRoot, await revision('same', ITERATIONS))
@@ -47,7 +51,8 @@ try {
   console.log(`${COMPARISONS} comparisons a row, ${load.length} cores, load average ${loadavg()[1]?.toFixed(1)}`)
   if (same['paired fails'] > MOST_FALSE_ALARMS || slower['paired fails'] < FEWEST_CATCHES) process.exitCode = 1
 } finally {
-  await Promise.all(load.map((worker) => worker.terminate()))
+  for (const burner of load) burner.kill()
+  await Promise.all(load.map(({ result }) => result))
   await rm(scratch, { recursive: true })
 }
 

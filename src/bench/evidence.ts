@@ -4,7 +4,7 @@ import { UsageError } from '../record/errors.ts'
 import { artifactName, reportLabel, slugOf } from './artifact.ts'
 import { prettyJson, sha256 } from './canonical.ts'
 import { parseDocument, refuseSecrets, validate, type KeyRule } from './document.ts'
-import { digestOf, parseManifest } from './manifest.ts'
+import { digestCase, parseManifest } from './manifest.ts'
 import { reportKindSchema, reportTargetSchema } from './stored-report.ts'
 
 const MAX_INLINE_REPORT_BYTES = 2 * 2 ** 20
@@ -29,7 +29,7 @@ export function lintManifest(manifestJson: string): Record<string, unknown> {
     target: { name, revision, fileCount: files.length, filesSha256: sha256(prettyJson(files)) },
     runner: { executableRefSha256: sha256(executable), cwdRefSha256: sha256(cwd), ...limits },
     scorer: manifest.scorer,
-    cases: manifest.cases.map(digestOf),
+    cases: manifest.cases.map(digestCase),
   }
 }
 

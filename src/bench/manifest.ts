@@ -102,7 +102,7 @@ export function stdinOf({ stdinJsonl }: BenchCase): Buffer {
   return Buffer.from(stdinJsonl ? `${stdinJsonl.map(compactJson).join('\n')}\n` : '')
 }
 
-export function digestOf(benchCase: BenchCase): CaseDigest {
+export function digestCase(benchCase: BenchCase): CaseDigest {
   const stdin = stdinOf(benchCase)
   return {
     id: benchCase.id,

@@ -1,4 +1,4 @@
-import { digestOf, type CaseDigest, type Manifest } from './manifest.ts'
+import { digestCase, type CaseDigest, type Manifest } from './manifest.ts'
 import { ENVIRONMENT_POLICY, runOnce, type Run, type Slot } from './run-once.ts'
 import { summarize, type Measurement } from './score.ts'
 import { openSubject, type Inspection, type SubjectOptions } from './subject.ts'
@@ -47,7 +47,7 @@ export async function measure(manifest: Manifest, options: MeasureOptions): Prom
 
   const cases = work.map(({ benchCase, runs }): CaseReport => {
     const measurement = summarize(runs, manifest.scorer)
-    return { ...digestOf(benchCase), ...measurement, passed: measurement.summary.passed }
+    return { ...digestCase(benchCase), ...measurement, passed: measurement.summary.passed }
   })
   const { schemaVersion, ...inspection } = subject.inspection
   return {

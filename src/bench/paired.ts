@@ -1,5 +1,5 @@
 import { UsageError } from '../record/errors.ts'
-import { digestOf, type BenchCase, type CaseDigest, type Manifest } from './manifest.ts'
+import { digestCase, type BenchCase, type CaseDigest, type Manifest } from './manifest.ts'
 import { slotsOf, type MeasureOptions } from './measure.ts'
 import { ENVIRONMENT_POLICY, runOnce, type Run, type Slot } from './run-once.ts'
 import { describeFailure, summarize, type Measurement } from './score.ts'
@@ -124,7 +124,13 @@ async function measureCase(
     const [baseline, current] = [summarize(runs.baseline, scorer), summarize(runs.current, scorer)]
     const comparable = baseline.summary.passed && current.summary.passed
     const slowdown = comparable ? judgeSlowdown(ratios, scorer.maxMedianLatencyRegressionPct, riskPerLook) : null
-    return { ...digestOf(benchCase), baseline, current, slowdown, passed: comparable && slowdown?.outcome !== 'slower' }
+    return {
+      ...digestCase(benchCase),
+      baseline,
+      current,
+      slowdown,
+      passed: comparable && slowdown?.outcome !== 'slower',
+    }
   }
 
   const maxPairs = Math.max(...looks)

@@ -4,7 +4,7 @@ import { release } from 'node:os'
 import { UsageError } from '../record/errors.ts'
 import { describeEnding, runProcess } from '../sandbox/process.ts'
 import { prettyJson, sha256 } from './canonical.ts'
-import { digestOf, type CaseDigest, type Manifest, type Scorer } from './manifest.ts'
+import { digestCase, type CaseDigest, type Manifest, type Scorer } from './manifest.ts'
 import { Root } from './root.ts'
 
 export interface SubjectOptions {
@@ -74,7 +74,7 @@ export async function openSubject(manifest: Manifest, options: SubjectOptions): 
       },
       runner: { executable: named, executableSha256, cwd: root.nameOf(cwd), ...limits },
       scorer,
-      cases: manifest.cases.map(digestOf),
+      cases: manifest.cases.map(digestCase),
     },
   }
 }

@@ -1,4 +1,5 @@
-import { digestOf, type Manifest } from './manifest.ts'
+import { listed } from '../record/wording.ts'
+import { digestCase, type Manifest } from './manifest.ts'
 import type { StoredReport } from './stored-report.ts'
 
 /** A reason to doubt a comparison. It never changes the result. */
@@ -14,15 +15,13 @@ export interface Warning {
   message: string
 }
 
-const MAX_IDS_SHOWN = 5
-
 /** Every way in which two reports may differ by something other than the code under test. */
 export function warningsFor(manifest: Manifest, baseline: StoredReport, current: StoredReport): Warning[] {
   const warnings: Warning[] = []
   const warn = (code: Warning['code'], text: string, items: string[]): void => {
-    if (items.length > 0) warnings.push({ code, message: `${text}: ${listOf(items)}` })
+    if (items.length > 0) warnings.push({ code, message: `${text}: ${listed(items)}` })
   }
-  const inputs = new Map(manifest.cases.map((it) => [it.id, digestOf(it)]))
+  const inputs = new Map(manifest.cases.map((it) => [it.id, digestCase(it)]))
 
   for (const [side, report] of Object.entries({ baseline, current })) {
     if (report.edited) {
@@ -68,9 +67,4 @@ function conditionsOf({ environment, runner }: StoredReport): Record<string, str
   const show = (value: unknown): string =>
     typeof value === 'string' || typeof value === 'number' ? String(value) : 'unknown'
   return Object.fromEntries(Object.entries(conditions).map(([name, value]) => [name, show(value)]))
-}
-
-function listOf(items: string[]): string {
-  const rest = items.length - MAX_IDS_SHOWN
-  return items.slice(0, MAX_IDS_SHOWN).join(', ') + (rest > 0 ? ` and ${rest} more` : '')
 }
