@@ -21,7 +21,7 @@ const WINDOWS_APPS = ['Google/Chrome/Application/chrome.exe', 'Microsoft/Edge/Ap
 
 /** The browser that `browserBin` names, or else a Chrome, Chromium or Edge of this machine. */
 export function findBrowser(browserBin?: string): string | undefined {
-  const onPath = (name: string): string[] => which.sync(name, { nothrow: true, all: true }) ?? []
+  const onPath = (name: string): readonly string[] => which.sync(name, { nothrow: true, all: true }) ?? []
   if (browserBin !== undefined) return onPath(browserBin)[0]
   const { PROGRAMFILES, 'PROGRAMFILES(X86)': programFiles86, LOCALAPPDATA } = process.env
   const installed = [

@@ -105,7 +105,9 @@ async function runControl(dsh: Dsh): Promise<Control> {
   const problem = problemOf(boot)
   if (problem !== undefined) {
     const { output } = boot.ending.result
-    if (!runnerOf(dump.rows)) return failed(problem, output)
+    // Even a profile that completes no turn shows which rows and services it has.
+    const seen = { rows: dump.rows, services: boot.evidence.started ? (boot.evidence.snapshot?.services ?? []) : [] }
+    if (!runnerOf(dump.rows)) return { ...failed(problem, output), ...seen }
     boot = await bootBlind(dsh, options)
     if (problemOf(boot) !== undefined) return failed(problem, output)
   }

@@ -1,4 +1,5 @@
 import { mkdirSync } from 'node:fs'
+import { readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { parseDocument } from 'yaml'
 import { z } from 'zod'
@@ -11,6 +12,7 @@ import { parseDump, type Dump } from './dump.ts'
 import { harnessCache, type Harness } from './harness.ts'
 
 export const PROBE_FOLDER: string = builtFile('src/harness/probe')
+const HARNESS_SCOPE = '@deepseek-ai'
 export const STOCK_PROFILES = ['headless', 'web']
 
 const profileManifestSchema = z.object({
@@ -74,6 +76,12 @@ export class Dsh {
 
   packageFolder(name: string): string {
     return join(this.profileFolder, 'node_modules', name)
+  }
+
+  /** The packages of the harness's scope that are installed in the profile, where they come before its own. */
+  async harnessPackages(): Promise<string[]> {
+    const names = await readdir(this.packageFolder(HARNESS_SCOPE)).catch(() => [])
+    return names.map((name) => `${HARNESS_SCOPE}/${name}`)
   }
 
   async allowBuilds(keys: string[]): Promise<void> {

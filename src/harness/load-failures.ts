@@ -30,10 +30,13 @@ export function loadFailures(evidence: BootEvidence): LoadFailure[] {
   return [...new Map(failures.map((failure) => [`${failure.row?.id} ${failure.message}`, failure])).values()]
 }
 
-export function journalFailures(journal: JournalEntry[]): (LoadFailure & { wrapped: boolean })[] {
+/** `wrapped` failures are those that the loader itself reported. */
+type JournalFailure = LoadFailure & { wrapped: boolean }
+
+export function journalFailures(journal: JournalEntry[]): JournalFailure[] {
   return journal.flatMap((entry) => {
     if (entry.type !== 'fiber-failed' && entry.type !== 'uncaught') return []
-    return entry.causes.flatMap((cause) => {
+    return entry.causes.flatMap((cause): JournalFailure[] => {
       const wrapped = unwrap(cause)
       if (wrapped) return [{ ...wrapped, wrapped: true }]
       if (entry.type === 'uncaught') return []

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Page } from 'playwright-core'
 import { z } from 'zod'
 import { withPage, type BrowserOptions } from './browser.ts'
@@ -20,6 +21,7 @@ export interface Visit extends PageVisit {
   screenshot?: Buffer
 }
 
+const ADDRESS_LIMIT_MS = 10_000
 const MAX_ERRORS = 50
 const FAILURE_TITLE = 'Failed to load plugins'
 /** The boot screen is in the page until the app replaces it. */
@@ -31,8 +33,13 @@ const PAGE_STATE = `(() => {
 const RENDERED_AND_IDLE = `new Promise((done) => requestAnimationFrame(() => requestIdleCallback(() => done(), { timeout: 2000 })))`
 
 /** The address that dsh printed, with its token where it has one. */
-export function pageAddress(live: LiveDsh): string | undefined {
-  return /^dsh web: (http:\/\/(?:127\.0\.0\.1|localhost):\d+\S*)/m.exec(live.process.soFar('stdout'))?.[1]
+export async function pageAddress(live: LiveDsh): Promise<string | undefined> {
+  const deadline = Date.now() + ADDRESS_LIMIT_MS
+  for (;;) {
+    const address = /^dsh web: (http:\/\/(?:127\.0\.0\.1|localhost):\d+\S*)\s/m.exec(live.process.soFar('stdout'))?.[1]
+    if (address !== undefined || live.hasExited || Date.now() > deadline) return address
+    await sleep(20)
+  }
 }
 
 export async function visitPage(address: string, options: Omit<BrowserOptions, 'allowedHost'>): Promise<Visit> {

@@ -141,6 +141,8 @@ export const findingSchema = z.looseObject({
   fix: z.string(),
   /** The cause in words that fit every plugin that shares it, for grouping. */
   cause: z.string().optional(),
+  /** The case or benchmark that it is about, in a stage that has a test for each. */
+  part: z.string().optional(),
 })
 export type Finding = z.infer<typeof findingSchema>
 
@@ -151,6 +153,7 @@ export interface Fault {
   blame?: Blame
   fix?: string
   cause?: string
+  part?: string
 }
 
 export type Rules = Partial<Record<FindingCode, Severity>>
@@ -159,7 +162,13 @@ export function defaultSeverity(code: FindingCode): Severity {
   return FINDINGS[code][0]
 }
 
-export function toFinding({ code, message, cause, ...given }: Fault, stage: StageName, rules: Rules = {}): Finding {
+export const isError = ({ code }: Pick<Fault, 'code'>): boolean => defaultSeverity(code) === 'error'
+
+export function toFinding(
+  { code, message, cause, part, ...given }: Fault,
+  stage: StageName,
+  rules: Rules = {},
+): Finding {
   const [severity, blame, fix] = FINDINGS[code]
   return {
     code,
@@ -169,5 +178,6 @@ export function toFinding({ code, message, cause, ...given }: Fault, stage: Stag
     message,
     fix: given.fix ?? fix,
     cause,
+    part,
   }
 }

@@ -88,6 +88,8 @@ export const recordSchema = z.looseObject({
     tempStore: z.boolean(),
     hostHomeTouched: z.literal(false),
     confined: z.boolean().optional(),
+    /** `shared` is one temporary store for the whole run, and so not `tempStore`. */
+    store: z.enum(['private', 'shared']).optional(),
   }),
   stages: stagesSchema,
   verdict: verdictSchema,

@@ -35,6 +35,7 @@ export const settingsSchema = z
     retries: z.int().min(0).max(10).describe('How often a failed target is driven again.'),
 
     with: oneOrMany(textSchema).describe('Specs to install beside the target.'),
+    together: z.boolean().describe('Whether the companions are under test as much as the target.'),
     upgradeFrom: textSchema.describe('A spec to install and boot first, in the same home.'),
     capability: oneOrMany(capabilitySchema).describe('Tools and commands to call, in order.'),
     config: z.record(z.string(), z.json()).describe("Merged over the `config` of the plugin's row."),

@@ -18,6 +18,7 @@ export const driveSettingsSchema = z.object({
   rules: given.rules.default({}),
   retries: given.retries.default(0),
   with: z.array(specSchema),
+  together: given.together.default(false),
   upgradeFrom: specSchema.optional(),
   capability: z.array(capabilitySchema),
   files: given.files.default({}),

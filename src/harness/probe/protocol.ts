@@ -11,6 +11,8 @@ const liveRowSchema = z.object({
   state: z.enum(['active', 'disabled', 'pending', 'loading', 'failed', 'absent']),
   /** The services that a pending row waits for. */
   missing: z.array(z.string()),
+  /** Those that fibers inside it wait for, which is normal for optional services. */
+  nestedMissing: z.array(z.string()),
 })
 
 const snapshotSchema = z.object({ rows: z.array(liveRowSchema), services: z.array(z.string()) })

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { allFibers, allServices, FIBER, need, type Context, type Entry } from './cordis.ts'
+import { allFibers, allServices, FIBER, need, type Context, type Entry, type Fiber } from './cordis.ts'
 import type { LiveRow, Snapshot } from './protocol.ts'
 
 const POLL_MS = 5
@@ -7,17 +7,22 @@ const START_UP_LIMIT_MS = 20_000
 const NESTED_LIMIT_MS = 5000
 
 export function snapshotOf(root: Context): Snapshot {
-  const rows = [...(root.get('loader')?.entries() ?? [])].map(liveRowOf)
+  const pending = Map.groupBy(
+    allFibers(root).filter(({ state }) => state === FIBER.pending),
+    ({ entry }) => entry,
+  )
+  const rows = [...(root.get('loader')?.entries() ?? [])].map((entry) => liveRowOf(entry, pending.get(entry) ?? []))
   return { rows, services: allServices(root).map(({ name }) => name) }
 }
 
-function liveRowOf({ options: { id, name }, disabled, fiber }: Entry): LiveRow {
+function liveRowOf({ options: { id, name }, disabled, fiber }: Entry, pending: Fiber[]): LiveRow {
   const states = ['pending', 'loading', 'active', 'failed'] as const
   const state = disabled ? 'disabled' : (states[fiber?.state ?? -1] ?? 'absent')
-  const missing =
-    state === 'pending' && fiber ? Object.keys(fiber.inject).filter((key) => fiber.ctx.get(key) === undefined) : []
-  return { id: String(id), name: String(name), state, missing }
+  const missing = state === 'pending' && fiber ? missingOf(fiber) : []
+  return { id: String(id), name: String(name), state, missing, nestedMissing: pending.flatMap(missingOf) }
 }
+
+const missingOf = ({ inject, ctx }: Fiber): string[] => Object.keys(inject).filter((key) => ctx.get(key) === undefined)
 
 /** Waits for the rows, and a while for what they started in the background, which is no part of their state. */
 export async function treeSettled(root: Context): Promise<void> {

@@ -1,0 +1,174 @@
+import { basename, dirname, join } from 'node:path'
+import glob from 'fast-glob'
+import { z } from 'zod'
+import { readManifest } from '../harness/add-package.ts'
+import { STOCK_PROFILES } from '../harness/dsh.ts'
+import { rowLabel, type Dump, type Row } from '../harness/dump.ts'
+import { printedError } from '../harness/load-failures.ts'
+import { messageOf } from '../record/errors.ts'
+import { readText } from '../record/files.ts'
+import type { Fault } from '../record/findings.ts'
+import { counted, listed } from '../record/wording.ts'
+import { describeEnding, type ProcessResult } from '../sandbox/process.ts'
+import { MAX_YAML_BYTES } from '../targets/yaml-file.ts'
+import type { Attempt, InstalledPackage } from './attempt.ts'
+import { found, type Stage } from './stage.ts'
+
+export const OVERLAY_NAME = 'drive-overlay.yml'
+
+export const config: Stage = {
+  name: 'config',
+  needs: 'install',
+  limitMs: ({ settings }) => settings.configTimeoutMs,
+
+  async run(attempt) {
+    const patchFiles = await writeOverlay(attempt).catch(messageOf)
+    if (typeof patchFiles === 'string') return found({ code: 'bad-spec', message: `overlay: ${patchFiles}` })
+    const { result, dump } = await attempt.dsh.dump(patchFiles, attempt.job.settings.configTimeoutMs)
+    // stdout is the whole tree, with whatever the settings put into it.
+    const process = { exitCode: result.exitCode, output: result.stderr }
+    if (!dump) return { faults: [dumpFault(result)], process }
+
+    const names = attempt.packages.map(({ name }) => name)
+    const ownRows = dump.rows.filter(({ layer }) => names.includes(layer))
+    const patchedRows = dump.rows.filter(({ patchedBy }) => patchedBy.some((layer) => names.includes(layer)))
+    attempt.tree = { rows: dump.rows, patchFiles, ownRows, patchedRows }
+
+    const faults = [...takenIds(dump.rows, (await attempt.control()).rows), ...(await applyConfig(attempt))]
+    for (const installed of attempt.packages) faults.push(...(await patchFaults(installed, dump, attempt)))
+    const effects = [
+      `inserts ${counted(ownRows.length, 'row')}`,
+      ...(patchedRows.length > 0 ? [`changes ${listed(patchedRows.map(({ id }) => String(id)))}`] : []),
+    ]
+    return {
+      summary: `the patch ${effects.join(' and ')}`,
+      faults,
+      status: faults.length > 0 ? 'fail' : undefined,
+      process,
+      fields: {
+        patchEffective: patchedRows.length > 0 || ownRows.some(({ disabled }) => disabled !== true),
+        layers: [...new Set(dump.rows.flatMap(({ layer, patchedBy }) => [layer, ...patchedBy]))],
+      },
+    }
+  },
+}
+
+async function writeOverlay({ job, sandbox }: Attempt): Promise<string[]> {
+  const { overlay } = job.settings
+  if (overlay === undefined) return []
+  const file = sandbox.path('drive', OVERLAY_NAME)
+  await sandbox.write(
+    file,
+    typeof overlay === 'string' ? await readText(overlay, MAX_YAML_BYTES) : JSON.stringify(overlay),
+  )
+  return [file]
+}
+
+function dumpFault(result: ProcessResult): Fault {
+  const message = printedError(result.stderr) ?? `dsh --dump-config ${describeEnding(result)} and gave no tree`
+  // The dump runs no plugin code, so it can only be slow.
+  if (result.timedOut) return { code: 'machine-fault', message, fix: 'Raise `configTimeoutMs`, or lower `jobs`.' }
+  return { code: message.includes(OVERLAY_NAME) ? 'bad-spec' : 'patch-invalid', message }
+}
+
+/** Some harnesses refuse to boot with an id twice; others let the later row win in silence. */
+function takenIds(rows: Row[], controlRows: Row[]): Fault[] {
+  const inControl = Map.groupBy(controlRows, ({ id }) => id)
+  return [...Map.groupBy(rows, ({ id }) => id)].flatMap(([id, holders]): Fault[] => {
+    if (id === undefined || holders.length <= Math.max(1, inControl.get(id)?.length ?? 0)) return []
+    const layers = holders.map(({ layer }) => (basename(layer) === OVERLAY_NAME ? 'the overlay' : layer))
+    const message = `row id "${id}" is inserted by both ${layers.join(' and ')}`
+    return [
+      { code: layers.includes('the overlay') ? 'bad-spec' : 'name-clash', message, cause: `row id "${id}" is taken` },
+    ]
+  })
+}
+
+/** dsh replaces a row's whole `config`, so the merge is ours. */
+async function applyConfig({ job, tree, packages, dsh, hasTarget }: Attempt): Promise<Fault[]> {
+  if (job.settings.config === undefined || !hasTarget) return []
+  const rows = tree.ownRows.filter(({ layer, id }) => layer === packages[0]?.name && id !== undefined)
+  const row = rows.find(({ name, layer }) => name === layer) ?? rows[0]
+  if (!row)
+    return [
+      {
+        code: 'bad-spec',
+        message: '`config` is set, but the plugin inserts no row with an id',
+        fix: 'Use `overlay` to configure other rows.',
+      },
+    ]
+  const own = z.record(z.string(), z.unknown()).catch({}).parse(row.config)
+  tree.patchFiles.push(await dsh.writePatch('config', [{ id: row.id, config: { ...own, ...job.settings.config } }]))
+  return []
+}
+
+async function patchFaults(installed: InstalledPackage, dump: Dump, attempt: Attempt): Promise<Fault[]> {
+  const { name } = installed
+  if (!(await attempt.dsh.installed()).bundles.includes(name)) return [await noBundle(installed, attempt)]
+  const ownRows = dump.rows.filter(({ layer }) => layer === name)
+  const hasEffect =
+    ownRows.some(({ disabled }) => disabled !== true) || dump.rows.some(({ patchedBy }) => patchedBy.includes(name))
+
+  const faults: Fault[] = []
+  for (const { id, reason } of dump.skippedPatches.filter(({ layer }) => layer === name)) {
+    if (id !== undefined) attempt.wanted.rows.add(id)
+    // One patch file serves every profile, so it may aim at a row that only another profile has.
+    if (hasEffect && id !== undefined && (await isInOtherProfile(id, attempt))) continue
+    faults.push({
+      code: 'patch-ineffective',
+      message: `dsh skips an entry of the patch of ${name}: ${reason}`,
+      cause: reason,
+    })
+  }
+  if (hasEffect || faults.length > 0) return faults
+  const why =
+    ownRows.length > 0
+      ? `every row that it inserts is disabled: ${listed(ownRows.map(rowLabel))}`
+      : 'it inserts and changes no row'
+  return [
+    {
+      code: 'patch-ineffective',
+      message: `the patch of ${name} has no effect: ${why}`,
+      cause: 'the patch has no effect',
+    },
+  ]
+}
+
+async function isInOtherProfile(id: string, attempt: Attempt): Promise<boolean> {
+  if ((await attempt.control()).rows.some((row) => row.id === id)) return false
+  for (const profile of STOCK_PROFILES)
+    if ((await attempt.control(profile)).rows.some((row) => row.id === id)) return true
+  return false
+}
+
+async function noBundle({ name, manifest, spec }: InstalledPackage, { dsh }: Attempt): Promise<Fault> {
+  const fault = { code: 'no-bundle', cause: 'package.json declares no dsh.bundle' } as const
+  if (manifest.dsh.bundle) {
+    const fix = 'Give `dsh.bundle` a `patch`, and the package a name that none of the dependencies of dsh has.'
+    return { code: 'no-bundle', message: `dsh does not take the dsh.bundle of ${name} for a bundle`, fix }
+  }
+  const message = `${name} declares no dsh.bundle, so dsh never loads it`
+  const subfolders = await bundleSubfolders(spec.kind === 'path' ? spec.location : dsh.packageFolder(name))
+  if (subfolders.length === 0) return { ...fault, message }
+  const example = spec.kind === 'repo' ? `#path:/${subfolders[0]}` : `${spec.text}/${subfolders[0]}`
+  return {
+    ...fault,
+    message: `${message}; these subfolders do: ${listed(subfolders)}`,
+    fix: `Drive a subfolder, as with \`${example}\`.`,
+  }
+}
+
+async function bundleSubfolders(root: string): Promise<string[]> {
+  const options = {
+    cwd: root,
+    deep: 4,
+    followSymbolicLinks: false,
+    suppressErrors: true,
+    ignore: ['**/node_modules/**'],
+  }
+  const subfolders: string[] = []
+  for (const folder of (await glob('*/**/package.json', options)).map(dirname).sort()) {
+    if ((await readManifest(join(root, folder)))?.dsh.bundle) subfolders.push(folder)
+  }
+  return subfolders
+}

@@ -1,0 +1,28 @@
+import { z } from 'zod'
+import { harnessSchema } from '../harness/harness.ts'
+import { runIdSchema } from '../record/record.ts'
+import { verdictSchema } from '../record/verdict.ts'
+import { registrySettingsSchema } from '../sandbox/registry-settings.ts'
+import { targetSchema } from '../targets/target.ts'
+
+/** One target on one harness and profile: what a `describe` drives. */
+export const jobSchema = targetSchema.omit({ harnesses: true, profiles: true }).extend({
+  harness: harnessSchema,
+  profile: z.string(),
+  reproduce: z.string(),
+  /** Stored records that may stand in for this drive: those with equal inputs, and any that names none. */
+  reusable: z.array(z.object({ runId: runIdSchema, inputs: z.string().optional() })).default([]),
+  /** Set when the run has a baseline: this drive's verdict there, or `absent`. */
+  baseline: z.union([verdictSchema, z.literal('absent')]).optional(),
+})
+export type Job = z.infer<typeof jobSchema>
+
+/** What all drives of a run share. */
+export const runContextSchema = z.object({
+  /** The run's temp root, for what is made once per run. */
+  root: z.string(),
+  out: z.string(),
+  registry: registrySettingsSchema,
+  whyNoConfinement: z.string().optional(),
+})
+export type RunContext = z.infer<typeof runContextSchema>

@@ -1,0 +1,61 @@
+import { digestOf } from '../record/digest.ts'
+import { readText } from '../record/files.ts'
+import { VERSION } from '../record/package-info.ts'
+import type { DriveRecord } from '../record/record.ts'
+import { ReportStore } from '../record/store.ts'
+import { pnpmVariablesOf } from '../sandbox/registry-settings.ts'
+import { Sandbox } from '../sandbox/sandbox.ts'
+import { MAX_YAML_BYTES } from '../targets/yaml-file.ts'
+import type { DriveContext } from './attempt.ts'
+import { variablesOf } from './secrets.ts'
+import { currentContent } from './sources.ts'
+import { stagesOf } from './stages.ts'
+
+/**
+ * A digest of all that a verdict depends on. `contents` names the target, its companions and the version that it
+ * upgrades from, exactly; if one cannot be named there is no digest.
+ */
+export async function inputsOf(
+  { job, run }: DriveContext,
+  contents: (string | undefined)[],
+): Promise<string | undefined> {
+  if (contents.includes(undefined)) return undefined
+  const { expect: _, keepTempDirs: __, with: companions, upgradeFrom, ...settings } = job.settings
+  const overlay =
+    typeof settings.overlay === 'string' ? await readText(settings.overlay, MAX_YAML_BYTES).catch(() => '') : ''
+  const specs = [job.spec, ...companions, upgradeFrom].map((spec) => spec?.text)
+  // Only whether a forwarded variable is set: a digest of a weak secret would give it away.
+  const forwarded = settings.forwardEnv.map((name) => name in process.env)
+  const stageInputs = await Promise.all(stagesOf(job).map(async (stage) => stage.inputs?.(job)))
+  const machine = [
+    VERSION,
+    process.version,
+    process.platform,
+    job.harness.identity,
+    job.harness.version,
+    run.registry.registry,
+  ]
+  return digestOf(job.id, specs, contents, job.profile, settings, overlay, forwarded, stageInputs, machine)
+}
+
+/** A stored record that can stand in for this drive. */
+export async function reusableRecord(context: DriveContext): Promise<DriveRecord | undefined> {
+  const { job, run, signal } = context
+  if (job.reusable.length === 0) return undefined
+  let reuse = job.reusable.find(({ inputs }) => inputs === undefined)
+  if (!reuse) {
+    // Pinned specs need no look-up, and so no sandbox.
+    let sandbox: Sandbox | undefined
+    const env = { ...pnpmVariablesOf(run.registry), ...variablesOf(job.settings) }
+    const lookUpIn = async (): Promise<Sandbox> => (sandbox ??= await Sandbox.create({ run: run.root, signal, env }))
+    const { with: companions, upgradeFrom } = job.settings
+    const contents: (string | undefined)[] = []
+    for (const spec of [job.spec, ...companions, ...(upgradeFrom ? [upgradeFrom] : [])]) {
+      contents.push(await currentContent(spec, context, lookUpIn).catch(() => undefined))
+    }
+    sandbox?.root.remove()
+    const now = await inputsOf(context, contents)
+    reuse = job.reusable.find(({ inputs }) => inputs === now)
+  }
+  return reuse && new ReportStore(run.out).record(reuse.runId).catch(() => undefined)
+}

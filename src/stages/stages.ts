@@ -1,0 +1,16 @@
+import { capability } from './capability.ts'
+import { client } from './client.ts'
+import { config } from './config.ts'
+import { install } from './install.ts'
+import type { Job } from './job.ts'
+import { smoke } from './smoke.ts'
+import type { Stage } from './stage.ts'
+import { uninstall } from './uninstall.ts'
+import { unload } from './unload.ts'
+
+/** In order. Cleanup follows them, and belongs to the drive because it covers every attempt. */
+const STAGES: Stage[] = [install, config, smoke, client, capability, unload, uninstall]
+
+export function stagesOf(job: Job): Stage[] {
+  return STAGES.filter((stage) => stage.applies?.(job) ?? true)
+}
