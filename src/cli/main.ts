@@ -2,6 +2,8 @@ import { Command, CommanderError } from 'commander'
 import { codeOf, messageOf, UsageError } from '../record/errors.ts'
 import { VERSION } from '../record/package-info.ts'
 import { Redactor } from '../record/redact.ts'
+import { registerDrive } from './commands/drive.ts'
+import { registerReport } from './commands/report.ts'
 import { registerGradle } from './commands/gradle.ts'
 import { registerBench } from './commands/bench.ts'
 import { registerMcp } from './commands/mcp.ts'
@@ -15,6 +17,8 @@ const BAD_USAGE = 2
  */
 export async function main(argv: string[]): Promise<void> {
   const program = new Command('dsh-drive').version(VERSION).enablePositionalOptions().exitOverride()
+  registerDrive(program)
+  registerReport(program)
   registerGradle(program)
   registerBench(program)
   registerMcp(program)

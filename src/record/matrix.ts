@@ -37,6 +37,8 @@ const rowSchema = z.looseObject({
   /** Worst first. */
   findings: z.array(findingSchema).optional(),
   reproduce: z.string().optional(),
+  /** In a run with a baseline: the verdict there. */
+  baseline: z.union([verdictSchema, z.literal('absent')]).optional(),
   /** The record comes from an earlier run. */
   reused: z.boolean().optional(),
 })
@@ -63,6 +65,7 @@ export interface RowPlacement {
   index: number
   profile: string
   expect: string[]
+  baseline?: MatrixRow['baseline']
   reused?: boolean
 }
 
@@ -104,4 +107,5 @@ export function matrixOf(rows: MatrixRow[], rest: Pick<Matrix, 'durationMs' | 's
 export const nameOf = (row: MatrixRow): string => row.id ?? row.target
 
 /** Rows that dsh-test-drive wrote have no expectation, so they are expected to pass. */
-export const isAsExpected = (row: MatrixRow): boolean => row.asExpected ?? row.verdict === 'pass'
+export const isAsExpected = (row: Pick<MatrixRow, 'verdict' | 'asExpected'>): boolean =>
+  row.asExpected ?? row.verdict === 'pass'

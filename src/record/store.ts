@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
 import { UsageError } from './errors.ts'
@@ -7,6 +7,15 @@ import { matrixIdSchema, matrixSchema, type Matrix } from './matrix.ts'
 import { recordSchema, runIdSchema, type DriveRecord } from './record.ts'
 
 export const DEFAULT_OUT = '.dsh-drive'
+
+/** The matrix that a user names: an id in `store`, another output folder, or a matrix's JSON file. */
+export async function namedMatrix(name: string, store: ReportStore): Promise<Matrix> {
+  if (!existsSync(name)) {
+    if (name.startsWith('tdm_')) return store.matrix(name)
+    throw new UsageError(`${name} is not an output folder, a matrix file or a matrix id`)
+  }
+  return statSync(name).isDirectory() ? new ReportStore(name).matrix() : readJson(name, matrixSchema)
+}
 
 /** The output folder: `runs/`, `matrices/`, `screenshots/`, and the latest matrix at the top. */
 export class ReportStore {

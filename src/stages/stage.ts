@@ -37,6 +37,8 @@ export interface Stage {
   parts?(job: Job): Promise<string[]>
   /** The content of the files that it reads, so that `--resume` notices a change. */
   inputs?(job: Job): Promise<unknown>
+  /** Whether drives with this stage run last and one at a time, so that no other disturbs them. */
+  exclusive?: boolean
   /** The longest that it can take by its own limits. */
   limitMs(job: Job): number
   /** A check that uses the smoke's dsh while it is still up. Boots are most of a drive's time. */

@@ -1,0 +1,164 @@
+import { relative } from 'node:path'
+import type { Reporter, TestCase, TestRunEndReason, TestSpecification, TestSuite, Vitest } from 'vitest/node'
+import { z } from 'zod'
+import { assembleRecord } from '../src/record/assemble.ts'
+import { compareMatrices } from '../src/record/compare.ts'
+import { toFinding } from '../src/record/findings.ts'
+import { matrixOf, rowOf, type Matrix, type MatrixRow, type RowPlacement } from '../src/record/matrix.ts'
+import { recordSchema, type DriveRecord } from '../src/record/record.ts'
+import { DEFAULT_OUT, ReportStore } from '../src/record/store.ts'
+import { annotationsOf, appendJobSummary, type Origin } from './github.ts'
+import { publishMatrix } from './publish.ts'
+import { Progress, renderSummary } from './terminal.ts'
+
+/** What a drive's `describe` leaves in its meta, under `dshDrive`. */
+export const driveMetaSchema = z.object({ record: recordSchema, reused: z.boolean(), kept: z.string().optional() })
+export type DriveMeta = z.infer<typeof driveMetaSchema>
+
+export interface PlannedDrive extends RowPlacement, Origin {
+  title: string
+  target: DriveRecord['target']
+  harnessVersion: string
+  reproduce: string
+}
+
+/** What the reporter needs to know of the generated suite. In watch mode it changes between runs. */
+export interface PlannedSuite extends Pick<Matrix, 'skipped' | 'shard'> {
+  /** By module id. */
+  drives: ReadonlyMap<string, PlannedDrive>
+  baseline?: Matrix
+}
+
+export interface DriveReporterOptions {
+  suite: () => PlannedSuite
+  out?: string
+  /** Where drives are shown as they run, and where the closing table goes. */
+  progress?: NodeJS.WriteStream
+  summary?: NodeJS.WriteStream
+  /** Whether to write annotations and a job summary. */
+  github?: boolean
+}
+
+/** Folds a run of the suite into `dsh-test-drive/v1` records and a matrix. */
+export class DriveReporter implements Reporter {
+  readonly #options: DriveReporterOptions
+  readonly #store: ReportStore
+  readonly #rows = new Map<string, MatrixRow>()
+  readonly #kept: string[] = []
+  #vitest: Vitest | undefined
+  #awaited = new Set<string>()
+  #progress: Progress | undefined
+  #startedAt = 0
+  #stored = 0
+  /** The last run's matrix. A run that finished no drive, such as one of single stages, has none. */
+  matrix: Matrix | undefined
+
+  constructor(options: DriveReporterOptions) {
+    this.#options = options
+    this.#store = new ReportStore(options.out ?? DEFAULT_OUT)
+  }
+
+  onInit(vitest: Vitest): void {
+    this.#vitest = vitest
+  }
+
+  onTestRunStart(specifications: readonly TestSpecification[]): void {
+    const { suite, progress } = this.#options
+    const ours = specifications.filter(({ moduleId }) => suite().drives.has(moduleId))
+    const filtersTests = (it: TestSpecification): boolean =>
+      Boolean(
+        this.#vitest?.getGlobalTestNamePattern() ?? it.testNamePattern ?? it.testIds?.length ?? it.testLines?.length,
+      )
+    this.#awaited = new Set(ours.filter((it) => !filtersTests(it)).map(({ moduleId }) => moduleId))
+    this.#progress = progress && new Progress(progress, ours.length)
+    this.#startedAt = Date.now()
+    this.#stored = 0
+    this.matrix = undefined
+  }
+
+  onTestCaseReady(test: TestCase): void {
+    const planned = this.#options.suite().drives.get(test.module.moduleId)
+    if (planned) this.#progress?.at(planned.title, test.name)
+  }
+
+  async onTestSuiteResult(testSuite: TestSuite): Promise<void> {
+    const { moduleId } = testSuite.module
+    const planned = this.#options.suite().drives.get(moduleId)
+    if (!planned) return
+    const meta: { dshDrive?: unknown } = testSuite.meta()
+    const drive = driveMetaSchema.safeParse(meta.dshDrive).data
+    // vitest would hold every record until the end of the run.
+    if (drive) meta.dshDrive = { runId: drive.record.run.runId, verdict: drive.record.verdict }
+    if (drive?.kept !== undefined) this.#kept.push(`Kept the sandbox of ${planned.title}: ${drive.kept}`)
+    const row = drive && (await this.#keep(moduleId, planned, drive))
+    this.#progress?.ended(planned.title, row)
+  }
+
+  async onTestRunEnd(_modules: unknown, _errors: unknown, reason: TestRunEndReason): Promise<void> {
+    const { suite, summary, github } = this.#options
+    const { drives, skipped, shard, baseline } = suite()
+    await Promise.all(this.#writes)
+    this.#progress?.close()
+    for (const moduleId of this.#awaited) {
+      const planned = drives.get(moduleId)
+      if (planned) this.#rows.set(moduleId, unfinishedRow(planned, reason))
+    }
+    if (this.#stored + this.#awaited.size === 0 && drives.size > 0) return
+
+    const rows = [...drives].flatMap(([moduleId, { index }]) => {
+      const row = this.#rows.get(moduleId)
+      return row ? [{ ...row, index }] : []
+    })
+    const matrix = (this.matrix = matrixOf(rows, { durationMs: Date.now() - this.#startedAt, skipped, shard }))
+    const comparison = baseline && compareMatrices(baseline, matrix)
+    // The other shards' targets are not gone.
+    if (comparison && shard) comparison.gone = []
+    const markdown = await publishMatrix(this.#store, matrix, comparison)
+    const written = `Report: ${relative('.', this.#store.path('matrix.md'))}`
+    summary?.write(`\n${[renderSummary(matrix, comparison), ...this.#kept.splice(0), written].join('\n')}\n`)
+    if (!github) return
+    const annotations = [...drives].flatMap(([moduleId, planned]) => {
+      const row = this.#rows.get(moduleId)
+      return row ? annotationsOf(row, planned) : []
+    })
+    if (annotations.length > 0) (summary ?? process.stdout).write(`${annotations.join('\n')}\n`)
+    await appendJobSummary(markdown)
+  }
+
+  readonly #writes = new Set<Promise<void>>()
+
+  async #keep(moduleId: string, planned: PlannedDrive, { record, reused }: DriveMeta): Promise<MatrixRow> {
+    const row = rowOf(record, { ...placementOf(planned), reused: reused || undefined })
+    this.#rows.set(moduleId, row)
+    this.#awaited.delete(moduleId)
+    this.#stored++
+    if (!reused) {
+      const write = this.#store.saveRecord(record)
+      this.#writes.add(write)
+      await write
+      this.#writes.delete(write)
+    }
+    return row
+  }
+}
+
+const placementOf = ({ index, profile, expect, baseline }: PlannedDrive): RowPlacement => ({
+  index,
+  profile,
+  expect,
+  baseline,
+})
+
+/** A drive that never ended has a row, so that no matrix looks complete when it is not, but no record. */
+function unfinishedRow(planned: PlannedDrive, reason: TestRunEndReason): MatrixRow {
+  const { target, harnessVersion, reproduce } = planned
+  const message =
+    reason === 'interrupted' ? 'the run was stopped before this drive ended' : 'this drive did not run to its end'
+  const record = assembleRecord({
+    target,
+    reproduce,
+    run: { harnessVersion },
+    findings: [toFinding({ code: 'interrupted', message }, 'install')],
+  })
+  return { ...rowOf(record, placementOf(planned)), runId: undefined }
+}

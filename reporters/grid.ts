@@ -1,0 +1,44 @@
+import { isAsExpected, nameOf, type Matrix, type MatrixRow } from '../src/record/matrix.ts'
+
+/** A matrix with a line per target and a column per harness and profile. */
+export interface Grid {
+  columns: string[]
+  lines: { name: string; cells: (MatrixRow | undefined)[] }[]
+}
+
+export function columnOf({ harness, profile }: Pick<MatrixRow, 'harness' | 'profile'>): string {
+  return [harness === undefined ? 'dsh' : `dsh ${harness}`, profile !== 'auto' && profile].filter(Boolean).join(' ')
+}
+
+export function gridOf({ rows }: Pick<Matrix, 'rows'>): Grid {
+  const columns: string[] = []
+  const lines = [...Map.groupBy(rows, nameOf)].map(([name, own]) => {
+    const cells: (MatrixRow | undefined)[] = []
+    for (const row of own) {
+      // Two installs can have one version, and then share a heading.
+      let at = columns.findIndex((column, index) => column === columnOf(row) && !cells[index])
+      if (at === -1) at = columns.push(columnOf(row)) - 1
+      cells[at] = row
+    }
+    return { name, cells }
+  })
+  return { columns, lines: lines.map(({ name, cells }) => ({ name, cells: columns.map((_, index) => cells[index]) })) }
+}
+
+export function verdictLabel(row: MatrixRow): string {
+  const expectation =
+    isAsExpected(row) === (row.verdict === 'pass') ? [] : [isAsExpected(row) ? 'expected' : 'unexpected']
+  const marks = [
+    ...expectation,
+    ...(row.findings?.some(({ code }) => code === 'flaky') ? ['flaky'] : []),
+    ...(row.reused ? ['reused'] : []),
+  ]
+  return marks.length > 0 ? `${row.verdict} (${marks.join(', ')})` : row.verdict
+}
+
+export function totalsLine({ totals, skipped = [] }: Matrix): string {
+  const counts = (['pass', 'fail', 'partial', 'unknown'] as const)
+    .filter((verdict) => totals[verdict] > 0)
+    .map((verdict) => `${totals[verdict]} ${verdict}`)
+  return [...counts, ...(skipped.length > 0 ? [`${skipped.length} skipped`] : [])].join(', ') || 'nothing was driven'
+}

@@ -1,0 +1,40 @@
+import { rowFinder, type RowKey } from '../record/compare.ts'
+import { isAsExpected, type Matrix } from '../record/matrix.ts'
+import type { ReportStore } from '../record/store.ts'
+import type { Job } from '../stages/job.ts'
+import type { SuiteOptions } from './options.ts'
+
+/** What earlier runs say about a drive. */
+export type History = (key: RowKey) => Pick<Job, 'reusable' | 'baseline'>
+
+export async function readHistory(
+  store: ReportStore,
+  { resume, rerunFailed }: SuiteOptions,
+  baseline: Matrix | undefined,
+): Promise<History> {
+  const stored = resume ? await storedRecords(store) : new Map<string, Job['reusable']>()
+  const inLatest = rowFinder(rerunFailed ? (await store.matrix()).rows : [])
+  const inBaseline = baseline && rowFinder(baseline.rows)
+  return (key) => {
+    const last = inLatest(key)
+    const kept =
+      last?.runId !== undefined && last.harness === key.harness && last.target === key.target && isAsExpected(last)
+    // What failed is driven again even though nothing about it has changed.
+    const reusable = kept && last.runId ? [{ runId: last.runId }] : last ? [] : (stored.get(key.id ?? '') ?? [])
+    return { reusable, baseline: inBaseline && (inBaseline(key)?.verdict ?? 'absent') }
+  }
+}
+
+/** By target id, the newest first. An `unknown` is no result, and is never reused. */
+async function storedRecords(store: ReportStore): Promise<Map<string, Job['reusable']>> {
+  const found: { id: string; runId: string; inputs: string; finishedAt: string }[] = []
+  for (const runId of await store.ids('runs')) {
+    const record = await store.record(runId).catch(() => undefined)
+    if (record?.run.inputs === undefined || record.verdict === 'unknown') continue
+    found.push({ id: record.target.id ?? '', runId, inputs: record.run.inputs, finishedAt: record.run.finishedAt })
+  }
+  return Map.groupBy(
+    found.sort((a, b) => b.finishedAt.localeCompare(a.finishedAt)),
+    ({ id }) => id,
+  )
+}

@@ -1,0 +1,75 @@
+import { isAbsolute, relative } from 'node:path'
+import { defaultHarness } from '../harness/default-harness.ts'
+import { findHarness, type Harness } from '../harness/harness.ts'
+import type { InstallContext } from '../harness/install-harness.ts'
+import { shellLine } from '../record/wording.ts'
+import type { Job } from '../stages/job.ts'
+import type { Plan, PlanRequest } from '../targets/plan.ts'
+import type { Target } from '../targets/target.ts'
+
+/** Finds each harness once, however many targets and reruns name it. */
+export class Harnesses {
+  readonly #found = new Map<string | undefined, Harness>()
+  readonly #context: InstallContext
+
+  constructor(context: InstallContext) {
+    this.#context = context
+  }
+
+  async named(name: string | undefined): Promise<Harness> {
+    const harness =
+      this.#found.get(name) ??
+      (await (name === undefined ? defaultHarness(this.#context) : findHarness(name, this.#context)))
+    this.#found.set(name, harness)
+    return harness
+  }
+}
+
+/** Targets × harnesses × profiles. */
+export async function jobsOf(plan: Plan, harnesses: Harnesses, request: PlanRequest): Promise<Job[]> {
+  const jobs: Job[] = []
+  for (const { harnesses: names, profiles, ...target } of plan.targets) {
+    // A tag and the version that it stands for are one harness.
+    const found = new Map<string, Harness>()
+    for (const name of names.length > 0 ? names : [undefined]) {
+      const harness = await harnesses.named(name)
+      found.set(harness.identity, harness)
+    }
+    for (const harness of found.values()) {
+      for (const profile of profiles) {
+        jobs.push({
+          ...target,
+          harness,
+          profile,
+          reusable: [],
+          reproduce: reproduceCommand(target, harness, profile, request),
+        })
+      }
+    }
+  }
+  return jobs
+}
+
+function reproduceCommand(
+  { id, spec, source, settings }: Omit<Target, 'harnesses' | 'profiles'>,
+  harness: Harness,
+  profile: string,
+  request: PlanRequest,
+): string {
+  const flag = (name: string, value: string): string[] =>
+    value.startsWith('-') ? [`--${name}=${value}`] : [`--${name}`, value]
+  const companions = settings.with.map(({ text }) => text)
+  const specs = settings.together
+    ? ['--together', spec.text, ...companions]
+    : [spec.text, ...companions.flatMap((text) => flag('with', text))]
+  const what = source ? [...flag('targets', relative(request.cwd ?? '.', source.file)), ...flag('only', id)] : specs
+  const dsh = isAbsolute(harness.name) ? `./${relative(request.cwd ?? '.', harness.name)}` : harness.name
+  const where = [
+    ...flag('dsh', dsh.startsWith('./../') ? harness.name : dsh),
+    ...(profile === 'auto' ? [] : flag('profile', profile)),
+  ]
+  return shellLine([
+    'dsh-drive',
+    ...(spec.text.startsWith('-') && !source ? [...where, '--', ...what] : [...what, ...where]),
+  ])
+}

@@ -1,0 +1,35 @@
+import { realpathSync } from 'node:fs'
+import type { Plugin } from 'vitest/config'
+import { DriveReporter } from '../../reporters/drive-reporter.ts'
+import type { SuiteOptions } from './options.ts'
+import { projectsOf } from './projects.ts'
+import { Suite } from './suite.ts'
+import { watchSuite } from './watch.ts'
+
+/** Adds drives to a vitest configuration: `plugins: [dshDrive()]`. They are the project `drive`. */
+export function dshDrive(options: SuiteOptions = {}): Plugin {
+  let configured = false
+  return {
+    name: 'dsh-drive',
+    async configureVitest({ vitest, project, injectTestProjects }) {
+      // A project that extends the root's configuration has this plugin too.
+      if (configured || !['drive', 'drive alone'].some((name) => vitest.matchesProjectFilter(name))) return
+      configured = true
+      const notify = (line: string): void => vitest.logger.log(line)
+      const suite = await Suite.open({ cwd: project.config.root, ...options }, { notify })
+      const folder = `${realpathSync(suite.store.folder)}/suite`
+      await suite.generate(folder)
+      await injectTestProjects(projectsOf(suite, folder, vitest.config.watch))
+      const github = process.env.GITHUB_ACTIONS === 'true'
+      vitest.config.reporters.push(
+        suite,
+        new DriveReporter({ suite: () => suite, out: suite.store.folder, summary: process.stdout, github }),
+      )
+      vitest.onClose(async () => {
+        configured = false
+        await suite.closeRun()
+      })
+      if (vitest.config.watch) watchSuite(vitest, suite, notify)
+    },
+  }
+}

@@ -1,0 +1,216 @@
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { BaseSequencer, createVitest, type Reporter, type TestSpecification, type Vitest } from 'vitest/node'
+import { DriveReporter } from '../../reporters/drive-reporter.ts'
+import { UsageError } from '../record/errors.ts'
+import { EXIT, exitCodeOf } from '../record/exit-code.ts'
+import type { Matrix } from '../record/matrix.ts'
+import type { DriveRecord } from '../record/record.ts'
+import { Redactor } from '../record/redact.ts'
+import type { ReportStore } from '../record/store.ts'
+import { TempRoot } from '../sandbox/temp-root.ts'
+import type { SuiteOptions } from './options.ts'
+import { projectsOf } from './projects.ts'
+import { Suite } from './suite.ts'
+import { watchSuite } from './watch.ts'
+
+export interface DriveOptions extends SuiteOptions {
+  /** Stops the run. What was finished is kept, and the rest is `interrupted`. */
+  signal?: AbortSignal
+  shard?: { index: number; count: number }
+  /** Run only the tests whose full name matches, as vitest's `-t`. */
+  testNamePattern?: string
+  /** Stop after this many failed tests. */
+  bail?: number
+  /** Names of vitest's reporters. Those that write files write them into `out`. */
+  reporters?: string[]
+  /** Keep running, and rerun what changes, until `signal` aborts. `ui` implies it. */
+  watch?: boolean
+  ui?: boolean
+  /** Where to show progress and notices, and the closing table. By default nothing is printed. */
+  progress?: NodeJS.WriteStream
+  summary?: NodeJS.WriteStream
+}
+
+export interface DriveResult {
+  /** Absent when only single stages were run. */
+  matrix?: Matrix
+  /** As the command line would exit. */
+  exitCode: number
+  /** Reads the records of the matrix's rows. */
+  records(): Promise<DriveRecord[]>
+}
+
+const PRINTING_REPORTERS = ['default', 'verbose', 'dot', 'tree', 'tap', 'tap-flat', 'minimal', 'agent']
+const OTHER_REPORTERS = ['junit', 'json', 'html', 'blob', 'github-actions']
+const SIGNALS = ['SIGINT', 'SIGTERM'] as const
+
+/** Generates the suite and runs it in vitest. Every surface comes through here. Bad input throws a `UsageError`. */
+export async function drive(options: DriveOptions = {}): Promise<DriveResult> {
+  const { signal, progress, shard } = options
+  const unknown = options.reporters?.find((name) => ![...PRINTING_REPORTERS, ...OTHER_REPORTERS].includes(name))
+  if (unknown !== undefined)
+    throw new UsageError(
+      `no reporter "${unknown}"; there are ${[...OTHER_REPORTERS, ...PRINTING_REPORTERS].join(', ')}`,
+    )
+  const notify = (line: string): void => void progress?.write(`${line}\n`)
+  const suite = await Suite.open(options, { notify, signal })
+  const root = await TempRoot.create()
+  // vitest ends the process itself when the user quits watch mode.
+  const removeRoot = (): void => void root.remove()
+  process.once('exit', removeRoot)
+  try {
+    await suite.generate(root.path)
+    if (shard && shard.count > suite.drives.size)
+      throw new UsageError(`${shard.count} shards are more than the ${suite.drives.size} drives`)
+    suite.shard = shard && { ...shard, plan: suite.digest }
+    return await runSuite(suite, root.path, options, notify)
+  } finally {
+    await suite.closeRun()
+    process.off('exit', removeRoot)
+    removeRoot()
+  }
+}
+
+async function runSuite(
+  suite: Suite,
+  folder: string,
+  options: DriveOptions,
+  notify: (line: string) => void,
+): Promise<DriveResult> {
+  const { signal, ui = false, shard, testNamePattern, bail } = options
+  const watch = ui || (options.watch ?? false)
+  const names = [...new Set(options.reporters)]
+  // Only vitest's own reporters print the UI's address, watch mode's keys, and the results of single stages.
+  if (
+    (watch || testNamePattern !== undefined) &&
+    options.progress &&
+    !names.some((name) => PRINTING_REPORTERS.includes(name))
+  )
+    names.push('default')
+  const reporter = new DriveReporter({
+    suite: () => suite,
+    out: suite.store.folder,
+    progress: names.some((name) => PRINTING_REPORTERS.includes(name)) ? undefined : options.progress,
+    summary: options.summary,
+    github:
+      names.includes('github-actions') || (options.summary !== undefined && process.env.GITHUB_ACTIONS === 'true'),
+  })
+  // vitest forgets a cancellation that comes while a run is starting.
+  const cancel = (): void => void (signal?.aborted && vitest.cancelCurrentRun('keyboard-input'))
+  const canceller: Reporter = { onTestModuleQueued: cancel }
+
+  const restoreProcess = snapshotProcess()
+  const vitest: Vitest = await createVitest(
+    {
+      config: false,
+      root: folder,
+      watch,
+      ui,
+      open: ui && process.stdout.isTTY && !process.env.CI,
+      bail,
+      testNamePattern,
+      shard: shard && `${shard.index}/${shard.count}`,
+      passWithNoTests: true,
+      forceRerunTriggers: [],
+      projects: projectsOf(suite, folder, watch),
+      reporters: [suite, canceller, ...names.flatMap((name) => vitestReporter(name, suite.store)), reporter],
+      sequence: { sequencer: inPlanOrder(suite) },
+      attachmentsDir: join(folder, 'attachments'),
+    },
+    // Under pnpm the html reporter cannot be found from the generated folder.
+    { resolve: { alias: { '@vitest/ui/reporter': fileURLToPath(import.meta.resolve('@vitest/ui/reporter')) } } },
+    { stdout: options.summary },
+  )
+  restoreProcess.signals()
+  signal?.addEventListener('abort', cancel)
+  try {
+    signal?.throwIfAborted()
+    if (watch) watchSuite(vitest, suite, notify)
+    const { testModules, unhandledErrors } = await vitest.start()
+    if (watch) await untilStopped(vitest, signal)
+    const tests = testModules.flatMap((module) => [...module.children.allTests()])
+    // A worker that died, or a test that failed with no record, is a fault of ours that only these errors explain.
+    const unexplained =
+      reporter.matrix?.rows.some(({ runId }) => runId === undefined) && !signal?.aborted && bail === undefined
+    const errors = [
+      ...unhandledErrors,
+      ...testModules.flatMap((module) => module.errors()),
+      ...tests.flatMap((test) => test.result().errors ?? []),
+    ]
+    if (unexplained)
+      for (const error of errors.slice(0, 5))
+        notify(new Redactor().text(`dsh-drive: ${String((error as Error).message)}`))
+    const { matrix } = reporter
+    const records = async (): Promise<DriveRecord[]> => {
+      const found: DriveRecord[] = []
+      for (const { runId } of matrix?.rows ?? []) if (runId !== undefined) found.push(await suite.store.record(runId))
+      return found
+    }
+    const testFailed = tests.some((test) => test.result().state === 'failed')
+    if (matrix)
+      return {
+        matrix,
+        records,
+        exitCode: exitCodeOf(matrix) || (testFailed && !watch ? EXIT.surprise : EXIT.asExpected),
+      }
+    if (
+      !watch &&
+      !signal?.aborted &&
+      tests.every(
+        (test) => test.options.mode === 'skip' && test.result().state === 'skipped' && !('status' in test.meta()),
+      )
+    ) {
+      throw new UsageError(`no test matches "${testNamePattern}"; a test's name is "TARGET > STAGE"`)
+    }
+    return { records, exitCode: testFailed ? EXIT.surprise : EXIT.asExpected }
+  } finally {
+    signal?.removeEventListener('abort', cancel)
+    await vitest.close()
+    restoreProcess.exitCode()
+  }
+}
+
+function vitestReporter(name: string, store: ReportStore): [string, object][] {
+  const options: Record<string, object> = {
+    junit: { outputFile: store.path('junit.xml'), suiteName: 'dsh-drive' },
+    json: { outputFile: store.path('vitest.json') },
+    html: { outputDir: store.path('vitest-html') },
+    blob: { outputFile: store.path('blob.json') },
+  }
+  // vitest's annotations would point at the generated module, so ours stand in for them.
+  return name === 'github-actions' ? [] : [[name, options[name] ?? {}]]
+}
+
+function inPlanOrder(suite: Suite): typeof BaseSequencer {
+  const place = ({ moduleId }: TestSpecification): number => suite.drives.get(moduleId)?.index ?? 0
+  return class extends BaseSequencer {
+    override async sort(specifications: TestSpecification[]): Promise<TestSpecification[]> {
+      return specifications.toSorted((a, b) => place(a) - place(b))
+    }
+  }
+}
+
+/** vitest sets the exit code, and adds signal handlers that exit before any cleanup. Neither is a library's to keep. */
+function snapshotProcess(): { signals: () => void; exitCode: () => void } {
+  const before = new Set(SIGNALS.flatMap((signal) => process.listeners(signal)))
+  const { exitCode } = process
+  return {
+    signals: () =>
+      SIGNALS.forEach((signal) =>
+        process.listeners(signal).forEach((listener) => before.has(listener) || process.off(signal, listener)),
+      ),
+    exitCode: () => void (process.exitCode = exitCode),
+  }
+}
+
+async function untilStopped(vitest: Vitest, signal: AbortSignal | undefined): Promise<void> {
+  const { registerConsoleShortcuts } = await import('vitest/node')
+  const release = process.stdin.isTTY ? registerConsoleShortcuts(vitest, process.stdin, process.stdout) : undefined
+  await new Promise<void>((resolve) => {
+    if (signal?.aborted) resolve()
+    signal?.addEventListener('abort', () => resolve())
+  })
+  await vitest.waitForTestRunEnd()
+  release?.()
+}

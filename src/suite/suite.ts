@@ -1,0 +1,198 @@
+import { existsSync } from 'node:fs'
+import { mkdir, readdir, rm } from 'node:fs/promises'
+import { basename, join, resolve } from 'node:path'
+import type { Reporter, TestSpecification } from 'vitest/node'
+import type { PlannedDrive, PlannedSuite } from '../../reporters/drive-reporter.ts'
+import { columnOf } from '../../reporters/grid.ts'
+import { digestOf } from '../record/digest.ts'
+import { writeFile, writeJson } from '../record/files.ts'
+import type { Matrix } from '../record/matrix.ts'
+import { Redactor } from '../record/redact.ts'
+import { DEFAULT_OUT, namedMatrix, ReportStore } from '../record/store.ts'
+import { whyNoConfinement } from '../sandbox/confine.ts'
+import { readRegistrySettings, type RegistrySettings } from '../sandbox/registry-settings.ts'
+import { TempRoot } from '../sandbox/temp-root.ts'
+import type { Job } from '../stages/job.ts'
+import { redactorFor } from '../stages/secrets.ts'
+import { stagesOf } from '../stages/stages.ts'
+import { makePlan, type Plan } from '../targets/plan.ts'
+import { readHistory, type History } from './history.ts'
+import { Harnesses, jobsOf } from './jobs.ts'
+import type { SuiteOptions } from './options.ts'
+import { jobFile, RUN_ROOT, STUB_SUFFIX, stubOf, stubSource, type Stub } from './stub.ts'
+
+/** Subfolders of the suite's folder. Each is a vitest project, and `alone` runs after `parallel`. */
+export const GROUPS = ['parallel', 'alone'] as const
+
+export interface GeneratedDrive extends PlannedDrive {
+  job: Job
+  stub: Stub
+  revision: number
+}
+
+export interface SuiteHost {
+  notify: (line: string) => void
+  signal?: AbortSignal
+}
+
+interface Prepared {
+  registry: RegistrySettings
+  harnesses: Harnesses
+  history: History
+  baseline?: Matrix
+}
+
+/** The generated modules of a plan. As a reporter it opens each run's temp root, and closes it. */
+export class Suite implements Reporter, PlannedSuite {
+  readonly store: ReportStore
+  readonly baseline: Matrix | undefined
+  readonly #options: SuiteOptions
+  readonly #prepared: Prepared
+  readonly #written = new Map<string, string>()
+  #folder = ''
+  #runRoot: TempRoot | undefined
+  plan: Plan
+  drives = new Map<string, GeneratedDrive>()
+  skipped: Matrix['skipped']
+  shard: Matrix['shard']
+  /** Sees each run's temp root before it is removed. */
+  beforeRunCloses: ((runRoot: string) => Promise<void>) | undefined
+
+  private constructor(options: SuiteOptions, plan: Plan, store: ReportStore, prepared: Prepared) {
+    this.#options = options
+    this.#prepared = prepared
+    this.plan = plan
+    this.store = store
+    this.baseline = prepared.baseline
+  }
+
+  /** Reads and checks what the user gave. Nothing is installed or run yet. */
+  static async open(options: SuiteOptions, { notify, signal }: SuiteHost): Promise<Suite> {
+    const cwd = resolve(options.cwd ?? '.')
+    const plan = await makePlan(options)
+    const store = new ReportStore(resolve(cwd, options.out ?? DEFAULT_OUT))
+    const baseline = options.baseline === undefined ? undefined : await namedMatrix(options.baseline, store)
+    const [history, registry] = await Promise.all([readHistory(store, options, baseline), readRegistrySettings(cwd)])
+    await mkdir(store.folder, { recursive: true })
+    // Or a plugin that is driven in its own folder would be packed, and committed, with its reports.
+    if (options.out === undefined && !existsSync(store.path('.gitignore')))
+      await writeFile(store.path('.gitignore'), '*\n')
+    const redactor = new Redactor()
+    const harnesses = new Harnesses({ registry, signal, notify: (line) => notify(redactor.line(line)) })
+    return new Suite(options, plan, store, { registry, harnesses, history, baseline })
+  }
+
+  /** Finds the harnesses and writes a module per drive into `folder`, which is ours alone. */
+  async generate(folder = this.#folder): Promise<void> {
+    this.#folder = folder
+    const jobs = await jobsOf(this.plan, this.#prepared.harnesses, this.#options)
+    const variants = Map.groupBy(jobs, ({ id }) => id)
+    const drives = new Map<string, GeneratedDrive>()
+    for (const [index, planned] of jobs.entries()) {
+      const redactor = await redactorFor(planned.settings)
+      const { spec, harness, profile, settings } = planned
+      const target = redactor.deep({ id: planned.id, kind: spec.kind, spec: spec.text })
+      const job = {
+        ...planned,
+        ...this.#prepared.history({ id: target.id, target: target.spec, harness: harness.version, profile }),
+      }
+      const where = variants.get(job.id)?.length === 1 ? '' : ` (${columnOf({ harness: harness.version, profile })})`
+      const stub = await stubOf(job, redactor.line(job.id + where), redactor)
+      const group = stagesOf(job).some(({ exclusive }) => exclusive) ? 'alone' : 'parallel'
+      const moduleId = join(folder, group, stub.key + STUB_SUFFIX).replaceAll('\\', '/')
+      drives.set(moduleId, {
+        job,
+        stub,
+        index,
+        target,
+        profile,
+        title: stub.title,
+        expect: settings.expect,
+        baseline: job.baseline,
+        harnessVersion: harness.version,
+        reproduce: redactor.text(job.reproduce),
+        source: job.source,
+        folder: spec.kind === 'path' ? spec.location : undefined,
+        revision: this.drives.get(moduleId)?.revision ?? 0,
+      })
+    }
+    this.drives = drives
+    this.skipped = new Redactor().deep(this.plan.skipped)
+    await this.#writeStubs()
+  }
+
+  /** For watch mode: reads the targets again, and rewrites only the modules whose drive has changed. */
+  async replan(): Promise<void> {
+    this.plan = await makePlan(this.#options)
+    await this.generate()
+  }
+
+  /** For watch mode: makes vitest run these drives again. */
+  async touch(drives: GeneratedDrive[]): Promise<void> {
+    for (const drive of drives) drive.revision++
+    await this.#writeStubs()
+  }
+
+  /** The same in every shard of one plan. */
+  get digest(): string {
+    return digestOf([...this.drives.keys()].map((moduleId) => basename(moduleId)))
+  }
+
+  async onTestRunStart(specifications: readonly TestSpecification[]): Promise<void> {
+    const ours = specifications.flatMap(({ moduleId, project }) => {
+      const drive = this.drives.get(moduleId)
+      return drive ? [{ ...drive, project }] : []
+    })
+    if (ours.length === 0) return
+    await this.closeRun()
+    const root = (this.#runRoot = await TempRoot.create()).path
+    const confines = ours.some(({ job }) => job.settings.confine)
+    const run = {
+      root,
+      out: this.store.folder,
+      registry: this.#prepared.registry,
+      whyNoConfinement: confines ? await whyNoConfinement() : undefined,
+    }
+    for (const { job, stub } of ours) await writeJson(jobFile(root, stub.key), { job, run }, { durable: false })
+    for (const project of new Set(ours.map((drive) => drive.project)))
+      (project.provide as (name: string, value: string) => void)(RUN_ROOT, root)
+  }
+
+  async onTestRunEnd(): Promise<void> {
+    await this.closeRun()
+  }
+
+  /** Removes the run's temp root, and the sandboxes of any worker that died. */
+  async closeRun(): Promise<void> {
+    const runRoot = this.#runRoot
+    if (!runRoot) return
+    this.#runRoot = undefined
+    await this.beforeRunCloses?.(runRoot.path)
+    for (const root of await TempRoot.registered()) {
+      if (!root.belongsTo(runRoot) || root.kept) continue
+      root.endStrays()
+      root.remove()
+    }
+    runRoot.remove()
+  }
+
+  async #writeStubs(): Promise<void> {
+    for (const [moduleId, { job, stub, revision }] of this.drives) {
+      // A target that only moved within its file is unchanged. The digest is salted, as settings can be secret.
+      const source = stubSource(stub, digestOf(SALT, revision, { ...job, source: undefined }))
+      if (this.#written.get(moduleId) !== source) await writeFile(moduleId, source, { durable: false })
+      this.#written.set(moduleId, source)
+    }
+    for (const group of GROUPS) {
+      await mkdir(join(this.#folder, group), { recursive: true })
+      for (const name of await readdir(join(this.#folder, group))) {
+        const moduleId = join(this.#folder, group, name).replaceAll('\\', '/')
+        if (this.drives.has(moduleId) || !name.endsWith(STUB_SUFFIX)) continue
+        this.#written.delete(moduleId)
+        await rm(moduleId, { force: true })
+      }
+    }
+  }
+}
+
+const SALT = crypto.randomUUID()

@@ -1,0 +1,12 @@
+defaults:
+  dsh: 0.1.0-rc.8
+
+targets:
+  - spec: ./plugins/shout
+    capability:
+      - { kind: tool, name: shout, args: { text: hi }, expect: /^HI$/ }
+      - { kind: command, name: greet, args: you, expect: hello you }
+
+  # These two are broken on purpose, to show what a caught fault looks like.
+  - { spec: ./plugins/takes-bash, expect: name-clash }
+  - { spec: ./plugins/throws-late, expect: fail }

@@ -1,0 +1,3 @@
+- insert:
+    - id: shout
+      name: dsh-example-shout

@@ -1,0 +1,3 @@
+- insert:
+    - id: takes-bash
+      name: dsh-example-takes-bash

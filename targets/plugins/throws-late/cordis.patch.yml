@@ -1,0 +1,3 @@
+- insert:
+    - id: throws-late
+      name: dsh-example-throws-late
