@@ -85,7 +85,7 @@ export class DriveReporter implements Reporter {
     const { moduleId } = testSuite.module
     const planned = this.#options.suite().drives.get(moduleId)
     if (!planned) return
-    const meta: { dshDrive?: unknown } = testSuite.meta()
+    const meta = testSuite.meta() as { dshDrive?: unknown }
     const drive = driveMetaSchema.safeParse(meta.dshDrive).data
     // vitest would hold every record until the end of the run.
     if (drive) meta.dshDrive = { runId: drive.record.run.runId, verdict: drive.record.verdict }

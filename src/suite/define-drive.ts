@@ -21,6 +21,7 @@ export function defineDrive(vitest: typeof Vitest, { key, title, tests, timeoutM
   vitest.describe(title, { concurrent: false, shuffle: false, retry: 0, timeout: timeoutMs }, () => {
     const stop = new AbortController()
     const abort = (): void => stop.abort()
+    let selected: PlannedTest[] | undefined
     let opening: Promise<DriveTests> | undefined
 
     // Without handlers, Ctrl-C would kill this worker in the middle of its cleanup.
@@ -41,7 +42,8 @@ export function defineDrive(vitest: typeof Vitest, { key, title, tests, timeoutM
         const inject = vitest.inject as (name: string) => unknown
         opening ??= DriveTests.open(jobFile(z.string().parse(inject(RUN_ROOT)), key), stop.signal)
         const siblings = context.task.suite?.tasks ?? []
-        const selected = tests.filter((_, index) => siblings[index]?.mode === 'run' || siblings[index] === context.task)
+        // Read once, as a test that skips itself changes its mode.
+        selected ??= tests.filter((_, index) => siblings[index]?.mode === 'run')
         await (await opening).run(planned, selected, selected.length === tests.length, context)
       })
     }
