@@ -171,8 +171,8 @@ async function runSuite(
   }
 }
 
-function vitestReporter(name: string, store: ReportStore): [string, object][] {
-  const options: Record<string, object> = {
+function vitestReporter(name: string, store: ReportStore): [string, Record<string, unknown>][] {
+  const options: Record<string, Record<string, unknown>> = {
     junit: { outputFile: store.path('junit.xml'), suiteName: 'dsh-drive' },
     json: { outputFile: store.path('vitest.json') },
     html: { outputDir: store.path('vitest-html') },

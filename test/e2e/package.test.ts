@@ -1,0 +1,89 @@
+import { cpSync, existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { execa } from 'execa'
+import { beforeAll, expect, test } from 'vitest'
+import { ownPnpm } from '../../src/sandbox/toolchain.ts'
+import { PROJECT_ROOT } from '../support/cli.ts'
+import { NPM_DSH, readResults, writePlugin } from '../support/plugins.ts'
+import { scratchFolders, writeTree } from '../support/scratch.ts'
+
+const scratch = scratchFolders()
+const pnpm = ownPnpm().executable
+const sources = {}
+// What the package manager and the test runner that started us have set would leak into the installs.
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(
+    ([name]) => !/^(?:VITEST|NODE_(?:ENV|PATH)$|npm_(?!config_registry)|pnpm_|GITHUB_)/i.test(name),
+  ),
+)
+const run = (cwd, file, ...args) =>
+  execa(file, args, { cwd, env: { ...env, NO_COLOR: '1' }, extendEnv: false, all: true })
+
+beforeAll(async () => {
+  const repository = scratch()
+  const isSource = (path) => !/[\\/](?:node_modules|dist|test|\.git|\.dsh-drive|\.vitest)$/.test(path)
+  cpSync(PROJECT_ROOT, repository, { recursive: true, filter: isSource })
+  const git = (...args) =>
+    run(repository, 'git', '-c', 'user.name=test', '-c', 'user.email=test@example.invalid', ...args)
+  await git('init', '-q')
+  await git('add', '.')
+  await git('commit', '-qm', 'A copy of the project')
+  sources.git = `git+${pathToFileURL(repository).href}#${(await git('rev-parse', 'HEAD')).stdout}`
+  sources.tarball = join(scratch(), 'dsh-drive.tgz')
+  // The tests run on the current build, which no script may rewrite under them.
+  await run(PROJECT_ROOT, pnpm, 'pack', '--out', sources.tarball, '--config.ignore-scripts=true')
+})
+
+async function projectWith(manager, source, ...more) {
+  const cwd = scratch({ 'package.json': '{ "private": true, "type": "module" }' })
+  if (manager === 'npm')
+    await run(cwd, 'npm', 'install', '--no-audit', '--no-fund', '--prefer-offline', sources[source], ...more)
+  else {
+    writeTree(cwd, { 'pnpm-workspace.yaml': JSON.stringify({ allowBuilds: { [`dsh-drive@${sources.git}`]: true } }) })
+    await run(cwd, pnpm, 'add', '--prefer-offline', sources[source], ...more)
+  }
+  writePlugin(cwd, 'some-plugin')
+  return { cwd, bin: (name) => join(cwd, 'node_modules', '.bin', name) }
+}
+
+test.for([
+  ['npm', 'tarball'],
+  ['npm', 'git'],
+  ['pnpm', 'git'],
+])('installed by %s from a %s, it drives a plugin', async ([manager, source]) => {
+  const { cwd, bin } = await projectWith(manager, source)
+  await run(cwd, bin('dsh-drive'), './some-plugin', '--dsh', NPM_DSH)
+  expect(readResults(join(cwd, '.dsh-drive')).record('some-plugin').verdict).toBe('pass')
+  expect(existsSync(join(cwd, 'node_modules', '@deepseek-ai'))).toBe(false)
+})
+
+test('installed by pnpm from a tarball, the command, the library and the vitest plugin drive a plugin', async () => {
+  const { cwd, bin } = await projectWith('pnpm', 'tarball', 'vitest@5', '@types/node@22')
+  const options = `{ targets: ['./some-plugin'], settings: { dsh: '${NPM_DSH}' } }`
+  writeTree(cwd, {
+    'vitest.config.ts': `import { dshDrive } from 'dsh-drive'\nexport default { plugins: [dshDrive(${options})] }`,
+    'own.test.js': "import { expect, test } from 'vitest'\ntest('own', () => expect(1).toBe(1))",
+    'script.ts': `import { drive, recordSchema, type Verdict } from 'dsh-drive'
+      const result = await drive(${options})
+      const verdicts: Verdict[] = (await result.records()).map((record) => recordSchema.parse(record).verdict)
+      console.log(JSON.stringify([result.exitCode, verdicts]))`,
+  })
+  expect((await run(cwd, bin('vitest'), 'run', '--reporter', 'verbose')).all).toMatch(
+    /own.*✓.*some-plugin > smoke.*1 pass in/s,
+  )
+  await run(cwd, bin('dsh-drive'), './some-plugin', '--dsh', NPM_DSH, '--reporter', 'html', '--out', 'by-command')
+  expect(existsSync(join(cwd, 'by-command', 'vitest-html', 'index.html'))).toBe(true)
+  await run(
+    cwd,
+    join(PROJECT_ROOT, 'node_modules/.bin/tsc'),
+    'script.ts',
+    '--strict',
+    '--module',
+    'nodenext',
+    '--skipLibCheck',
+    '--types',
+    'node',
+  )
+  expect((await run(cwd, process.execPath, 'script.js')).stdout).toBe('[0,["pass"]]')
+})

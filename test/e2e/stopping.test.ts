@@ -1,0 +1,89 @@
+import { readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test, vi } from 'vitest'
+import { isAlive } from '../../src/sandbox/process-table.ts'
+import { cli } from '../support/cli.ts'
+import { driveTargets, NPM_DSH, readResults, writePlugin } from '../support/plugins.ts'
+import { scratchFolders, writeTree } from '../support/scratch.ts'
+
+const scratch = scratchFolders()
+const defaults = { dsh: NPM_DSH }
+const patiently = { timeout: 120_000, interval: 50 }
+const rootsIn = (temp) => readdirSync(temp).filter((name) => name.startsWith('dsh-test-drive-'))
+
+/** A plugin that starts a child, reports both pids, and never finishes loading. */
+function stuckPlugin(cwd, detached) {
+  const file = join(cwd, 'pids.json')
+  const js = `import { spawn } from 'node:child_process'
+    import { renameSync, writeFileSync } from 'node:fs'
+    export async function apply() {
+      const child = spawn('sh', ['-c', 'trap "" TERM INT; sleep 600'], { detached: ${detached}, stdio: 'ignore' })
+      writeFileSync(${JSON.stringify(`${file}.new`)}, JSON.stringify([process.pid, child.pid]))
+      renameSync(${JSON.stringify(`${file}.new`)}, ${JSON.stringify(file)})
+      await new Promise(() => setInterval(() => {}, 1000))
+    }`
+  return {
+    spec: writePlugin(cwd, 'stuck', { js }),
+    pids: () => vi.waitFor(() => JSON.parse(readFileSync(file, 'utf8')), patiently),
+  }
+}
+
+test.for([
+  ['SIGINT', 130, true],
+  ['SIGTERM', 143, false],
+])('%s leaves no process and no temp root, and a matrix that says so', async ([signal, exitCode, toGroup]) => {
+  const [cwd, temp] = [scratch(), scratch()]
+  const { spec, pids } = stuckPlugin(cwd, true)
+  writeTree(cwd, { 'targets.yaml': JSON.stringify({ defaults, targets: [spec, writePlugin(cwd, 'queued')] }) })
+  const run = cli(['--jobs', '1'], { cwd, env: { TMPDIR: temp }, detached: true })
+  const started = await pids()
+  process.kill(toGroup ? -run.pid : run.pid, signal)
+
+  expect(await run).toMatchObject({ exitCode })
+  expect([started.filter(isAlive), rootsIn(temp)]).toEqual([[], []])
+  const { rows } = readResults(join(cwd, '.dsh-drive')).matrix
+  expect(rows.map(({ verdict, findings }) => [verdict, findings[0].code])).toEqual([
+    ['unknown', 'interrupted'],
+    ['unknown', 'interrupted'],
+  ])
+})
+
+test("after SIGKILL nothing in a child's group lives on, and clean removes the rest", async () => {
+  const [cwd, temp] = [scratch(), scratch()]
+  const { spec, pids } = stuckPlugin(cwd, false)
+  const run = cli([spec, '--dsh', NPM_DSH], { cwd, env: { TMPDIR: temp }, detached: true })
+  const started = await pids()
+  const whileLive = rootsIn(temp)
+  await cli(['clean'], { cwd })
+  expect(rootsIn(temp)).toEqual(whileLive)
+
+  process.kill(-run.pid, 'SIGKILL')
+  await run
+  await vi.waitFor(() => expect(started.filter(isAlive)).toEqual([]), patiently)
+  await cli(['clean'], { cwd })
+  expect(rootsIn(temp)).toEqual([])
+})
+
+test('--bail stops the drives that are running, and cleans up', async () => {
+  const [cwd, temp] = [scratch(), scratch()]
+  const { spec, pids } = stuckPlugin(cwd, true)
+  const js = `import { existsSync } from 'node:fs'
+    export async function apply() {
+      while (!existsSync(${JSON.stringify(join(cwd, 'pids.json'))})) await new Promise((done) => setTimeout(done, 50))
+      throw new Error('now')
+    }`
+  const targets = [spec, writePlugin(cwd, 'fails', { js })]
+  const { matrix, result } = await driveTargets(cwd, { defaults, targets }, ['--bail', '--jobs', '2'], { TMPDIR: temp })
+  expect([result.exitCode, matrix.rows.map(({ verdict }) => verdict)]).toEqual([1, ['unknown', 'fail']])
+  expect([(await pids()).filter(isAlive), rootsIn(temp)]).toEqual([[], []])
+})
+
+test('a plugin that prints 1 GB gets a capped tail from a process with a small heap', async () => {
+  const cwd = scratch()
+  const js = `import { execSync } from 'node:child_process'
+    export function apply() { globalThis.printed ??= [execSync('yes some words | head -c 1000000000', { stdio: 'inherit' })] }`
+  const targets = [{ spec: writePlugin(cwd, 'loud', { js }), outputTailBytes: 500 }]
+  const { record } = await driveTargets(cwd, { defaults, targets }, [], { NODE_OPTIONS: '--max-old-space-size=200' })
+  expect(record('loud').verdict).toBe('pass')
+  expect(Buffer.byteLength(record('loud').stages.smoke.outputTail)).toBe(500)
+})
