@@ -48,7 +48,7 @@ export class Progress {
   }
 
   #draw(finished = ''): void {
-    if (!this.#stream.isTTY) return void (finished && this.#stream.write(finished))
+    if (!this.#stream.isTTY) return void this.#stream.write(finished)
     // With wrapping off, the terminal cuts the line whatever the width of its characters.
     const running = [...this.#running].map(([drive, stage]) => `${drive}: ${stage}`).join(', ')
     this.#stream.write(`\r\x1B[2K${finished}\x1B[?7l${running && `… ${running}`}\x1B[?7h`)

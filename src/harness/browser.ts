@@ -59,8 +59,14 @@ export async function withPage<T>(
       `--proxy-server=127.0.0.1:${proxyPort}`,
       `--proxy-bypass-list=<-loopback>;${allowedHost}`,
       '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
-      ...['--no-first-run', '--disable-background-networking', '--disable-component-update', '--disable-extensions'],
-      ...['--disable-gpu', '--disable-dev-shm-usage', '--password-store=basic', '--use-mock-keychain'],
+      '--no-first-run',
+      '--disable-background-networking',
+      '--disable-component-update',
+      '--disable-extensions',
+      '--disable-gpu',
+      '--disable-dev-shm-usage',
+      '--password-store=basic',
+      '--use-mock-keychain',
       // The browser's own sandbox cannot start for root, or inside ours.
       ...(process.getuid?.() === 0 || options.confine ? ['--no-sandbox'] : []),
     ]

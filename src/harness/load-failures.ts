@@ -128,6 +128,8 @@ export function causeOfDeath(result: ProcessResult, journal: JournalEntry[]): { 
   const printed = printedError(result.stderr)
   const exitStack = journal.find((entry) => entry.type === 'exit')?.stack
   const calledExit = /at process\.exit .*\n.*[\\/]profiles[\\/]/.test(exitStack ?? '')
+  if (result.exitCode === 0 && !calledExit)
+    return { message: `${ending} before its turn had ended, as it does when a plugin calls process.exit()` }
   const detail = [calledExit && 'process.exit() was called', printed].filter(Boolean).join(' after: ')
   return { message: detail ? `${ending}: ${detail}` : ending, stack: calledExit ? exitStack : result.stderr }
 }

@@ -45,19 +45,7 @@ export function confinedArgv({ writable, readable }: Mounts): string[] {
   )
   return [
     which.sync('bwrap', { nothrow: true }) ?? 'bwrap',
-    ...[
-      '--ro-bind',
-      '/',
-      '/',
-      '--dev',
-      '/dev',
-      '--proc',
-      '/proc',
-      '--unshare-pid',
-      '--unshare-ipc',
-      '--cap-drop',
-      'ALL',
-    ],
+    ...'--ro-bind / / --dev /dev --proc /proc --unshare-pid --unshare-ipc --cap-drop ALL'.split(' '),
     ...outermost.flatMap((folder) => ['--tmpfs', folder]),
     ...shown.flatMap((path) => ['--ro-bind', path, path]),
     ...writable.flatMap((path) => ['--bind', path, path]),

@@ -128,8 +128,12 @@ export class Attempt {
 
   /** Replaces each fault with those that `revise` returns for it. */
   reviseFaults(revise: (fault: StageFault) => Fault[]): void {
-    for (const [stage, outcome] of this.outcomes)
+    for (const [stage, outcome] of this.outcomes) {
+      const hadFailed = hasFailed(outcome) || outcome.status === 'fail'
       outcome.faults = outcome.faults?.flatMap((fault) => revise({ ...fault, stage }))
+      // A failure that was withdrawn is not a pass.
+      if (hadFailed && outcome.faults?.length === 0) Object.assign(outcome, skipped('not judged'))
+    }
   }
 
   addFault(stage: StageName, fault: Fault): void {

@@ -15,8 +15,10 @@ const PROFILE_MODULES = new RegExp(
   'g',
 )
 
+const FROM_PROFILE = new RegExp(` imported from ${TEMP_ROOT_LABEL}\\S*`, 'g')
+
 function lineOf({ context: { redactor } }: Attempt, text: string, maxLength?: number): string {
-  return redactor.line(redactor.text(text).replaceAll(PROFILE_MODULES, ''), maxLength)
+  return redactor.line(redactor.text(text).replaceAll(PROFILE_MODULES, '').replaceAll(FROM_PROFILE, ''), maxLength)
 }
 
 export function findingsOf(attempt: Attempt): Finding[] {

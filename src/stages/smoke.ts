@@ -85,7 +85,9 @@ async function bootAndCheck(attempt: Attempt, control: Control): Promise<BootRes
 
   // Either unloading made dsh crash, or it was about to anyway. A boot that only waits as long tells which.
   const stayMs = performance.now() - turnEndedAt + CRASH_MARGIN_MS
-  const calm = await attempt.boot({ task }, async ({ live }) => void (await within(stayMs, live.process.exited)))
+  const calm = await attempt.boot({ task }, async ({ live }) => {
+    await within(stayMs, live.process.exited)
+  })
   const calmIsClean =
     calm.ending.kind !== 'died' && (calm.ending.kind !== 'exited' || calm.ending.result.exitCode === 0)
   const fault: Fault = {

@@ -32,18 +32,18 @@ export interface Stage {
   /** The stage that must have succeeded first. */
   needs?: StageName
   /** For a stage that a target's settings add: whether they do. */
-  applies?(job: Job): boolean
+  applies?: (job: Job) => boolean
   /** For a stage with a test for each of its parts: their names. */
-  parts?(job: Job): Promise<string[]>
+  parts?: (job: Job) => Promise<string[]>
   /** The content of the files that it reads, so that `--resume` notices a change. */
-  inputs?(job: Job): Promise<unknown>
+  inputs?: (job: Job) => Promise<unknown>
   /** Whether drives with this stage run last and one at a time, so that no other disturbs them. */
   exclusive?: boolean
   /** The longest that it can take by its own limits. */
-  limitMs(job: Job): number
+  limitMs: (job: Job) => number
   /** A check that uses the smoke's dsh while it is still up. Boots are most of a drive's time. */
-  inBoot?(boot: Boot, attempt: Attempt): Promise<Outcome>
-  run?(attempt: Attempt): Promise<Outcome>
+  inBoot?: (boot: Boot, attempt: Attempt) => Promise<Outcome>
+  run?: (attempt: Attempt) => Promise<Outcome>
 }
 
 export const skipped = (reason: string): Outcome => ({ status: 'skipped', summary: reason })

@@ -24,11 +24,11 @@ export const unload: Stage = {
     const unloaded = await live.ask('unload', { rows: rows.map(({ id, name }) => ({ id, name })) })
     if (!unloaded) return leaks(['unloading did not finish'])
     const duringUnload = (await live.journal()).slice(beforeUnload)
-    // A disposer's error only reaches the log. Lines that a plugin logs itself come as text, with no stack.
+    // A disposer's error only reaches the log.
     const logged = duringUnload.flatMap((entry) =>
-      entry.type === 'log' && entry.isError && isOwn(entry.row) ? entry.causes : [],
+      entry.type === 'log' && entry.isError && !entry.byPlugin && isOwn(entry.row) ? entry.causes : [],
     )
-    const thrown = [...unloaded.errors, ...logged.filter(({ stack }) => stack !== undefined)]
+    const thrown = [...unloaded.errors, ...logged]
     // A row that was patched or overlaid stays loaded, and a new tool may be its. The reload shows a leak then.
     const { tree } = attempt
     const onlyOwnRows =

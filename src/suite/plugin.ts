@@ -11,6 +11,7 @@ export function dshDrive(options: SuiteOptions = {}): Plugin {
   let configured = false
   return {
     name: 'dsh-drive',
+    // oxlint-disable-next-line typescript/no-misused-promises -- vitest awaits this hook, though its type says void
     async configureVitest({ vitest, project, injectTestProjects }) {
       // A project that extends the root's configuration has this plugin too.
       if (configured || !['drive', 'drive alone'].some((name) => vitest.matchesProjectFilter(name))) return

@@ -34,7 +34,9 @@ const sharedPort = 21_000 + (process.pid % 9000)
 const CASES = {
   // Healthy plugins that look suspicious.
   alarming: {
-    js: apply("console.error('FATAL Error: FAILED'); ctx.logger.error(new Error('cache is cold'))"),
+    js: apply(
+      "console.error('FATAL Error: FAILED'); ctx.effect(() => () => ctx.logger.error(new Error('cache is cold')))",
+    ),
     is: ['pass'],
   },
   'slow-and-scoped': {

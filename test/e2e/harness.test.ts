@@ -139,7 +139,8 @@ describe.for(HARNESSES)('a real model on dsh %s', (dsh) => {
     const prompts = []
     const model = await startScriptedModel(({ prompt }) => (prompts.push(prompt), { text: 'ok' }))
     const refusing = createHttpServer((_request, response) => response.writeHead(401).end('{}'))
-    onTestFinished(() => void [model.close(), refusing.close()])
+    onTestFinished(() => model.close())
+    onTestFinished(() => void refusing.close())
     const port = await listenOnLoopback(refusing)
     const urls = (url) => ({ DEEPSEEK_BASE_URL: url, DEEPSEEK_SEARCH_BASE_URL: url })
     const spec = writePlugin(cwd, 'good')

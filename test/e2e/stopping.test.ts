@@ -37,7 +37,7 @@ test.for([
   writeTree(cwd, { 'targets.yaml': JSON.stringify({ defaults, targets: [spec, writePlugin(cwd, 'queued')] }) })
   const run = cli(['--jobs', '1'], { cwd, env: { TMPDIR: temp }, detached: true })
   const started = await pids()
-  process.kill(toGroup ? -run.pid : run.pid, signal)
+  process.kill(toGroup ? -Number(run.pid) : run.pid, signal)
 
   expect(await run).toMatchObject({ exitCode })
   expect([started.filter(isAlive), rootsIn(temp)]).toEqual([[], []])
@@ -57,7 +57,7 @@ test("after SIGKILL nothing in a child's group lives on, and clean removes the r
   await cli(['clean'], { cwd })
   expect(rootsIn(temp)).toEqual(whileLive)
 
-  process.kill(-run.pid, 'SIGKILL')
+  process.kill(-Number(run.pid), 'SIGKILL')
   await run
   await vi.waitFor(() => expect(started.filter(isAlive)).toEqual([]), patiently)
   await cli(['clean'], { cwd })

@@ -12,7 +12,7 @@ test.for([
   [['unload-leak', 'network'], 'unknown'],
   [['network', 'apply-failed', 'unload-leak'], 'fail'],
 ])('%j gives %s', ([codes, verdict]) => {
-  expect(verdictOf(findings(...codes))).toBe(verdict)
+  expect(verdictOf(findings(...[codes].flat()))).toBe(verdict)
 })
 
 test('rules regrade a code', () => {

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest'
 import { minimalFailingSets } from '../../src/stages/reviews/minimal-sets.ts'
 
 test('finds exactly the smallest sets that fail', async () => {
-  const items = [...'abcdef']
+  const items = 'abcdef'.split('')
   const contains = (set, subset) => subset.every((item) => set.includes(item))
   const names = (sets) => [...new Set(sets.map((set) => set.join('')))].sort((a, b) => a.localeCompare(b))
   await fc.assert(

@@ -27,7 +27,10 @@ export function noteFailures(root: Context, note: Note): void {
   const noteLog = ({ type, args, fiber }: LogMessage): void => {
     if (type !== 'error' && type !== 'warn') return
     const causes = causesOf(args[0] instanceof Error ? args[0] : format(...args))
-    note({ type: 'log', isError: type === 'error', row: rowOf(fiber?.deref()), causes })
+    const byPlugin = /^\s+at (?!async ).*[\\/]profiles[\\/][^\\/]+[\\/]node_modules[\\/]/m.test(
+      String(new Error().stack),
+    )
+    note({ type: 'log', isError: type === 'error', byPlugin, row: rowOf(fiber?.deref()), causes })
   }
   allFibers(root).forEach(noteFiber)
   root.logger.buffer?.forEach(noteLog)

@@ -30,6 +30,8 @@ export const journalEntrySchema = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('log'),
     isError: z.boolean(),
+    /** Whether an installed package logged it, and not dsh on catching an error. */
+    byPlugin: z.boolean(),
     row: rowNameSchema.optional(),
     causes: z.array(causeSchema),
   }),

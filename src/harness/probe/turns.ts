@@ -101,7 +101,9 @@ export class Turns {
       sessionId: `session-${randomUUID()}`,
       meta: { cwd: process.cwd(), ...(preset && { agentPreset: preset.id }) },
       agentOptions: { provider, model },
-      setup: async (ctx: Context) => void (await presets?.mount(ctx, preset?.id)),
+      setup: async (ctx: Context) => {
+        await presets?.mount(ctx, preset?.id)
+      },
     })
     await agent.whenIdle()
     this.#agent = agent

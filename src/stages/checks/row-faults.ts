@@ -110,6 +110,14 @@ function moduleNotFound(message: string, detail: string, { packages }: Attempt):
       'Ship the built files: list them in `files`, and build them in `prepack` (or `prepare`, for installs from git).'
     return { code: 'module-not-found', message, cause: 'a file of the package is missing', fix }
   }
+  if (missing.startsWith('@deepseek-ai/') && /imported from \S*[\\/]node_modules[\\/]/.test(detail)) {
+    return {
+      code: 'module-not-found',
+      message,
+      cause: `cannot find ${missing}`,
+      fix: `Stop importing \`${missing}\`: this dsh does not have it.`,
+    }
+  }
   const isRowName = !/imported from \S*[\\/]node_modules[\\/]/.test(detail) && !detail.includes('Require stack')
   const fix = isRowName
     ? "Set the row's `name` to the package's name."

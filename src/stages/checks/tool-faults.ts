@@ -39,7 +39,7 @@ export async function toolFaults(evidence: BootEvidence, control: Control): Prom
 export async function schemaProblem({ name, parameters }: OfferedTool): Promise<string | undefined> {
   if (!TOOL_NAME.test(name)) return 'its name is not 1 to 64 letters, digits, "_" or "-"'
   const parsed = z.looseObject({ type: z.literal('object') }).safeParse(parameters)
-  if (!parsed.success) return 'its parameters are not a JSON Schema of type "object"'
+  if (!parsed.success) return `its parameters are not a JSON Schema of type "object": ${JSON.stringify(parameters)}`
   // Loaded only when a plugin adds a tool, as it is slow to start.
   validator ??= new (await import('ajv')).Ajv({ strict: false })
   if (validator.validateSchema({ ...parsed.data, $schema: undefined }) === true) return undefined
