@@ -38,6 +38,7 @@ export async function addPackage(
   const builds: string[] = []
   const refusals: Addition['refusals'] = []
   const deadline = Date.now() + options.timeoutMs
+  const restoreDependencies = await dsh.rememberDependencies()
   let output = ''
   for (let attempts = 1; ; attempts++) {
     const result = await dsh.plugin(['add', source], { ...options, timeoutMs: Math.max(1, deadline - Date.now()) })
@@ -51,6 +52,8 @@ export async function addPackage(
       builds.push(...blocked)
       if (!allowBuilds) return addition
       await dsh.allowBuilds(blocked)
+      // The failed add left the package in `dependencies`, and some harnesses make a bundle only of a new one.
+      await restoreDependencies()
     } else if (name && version && !refusals.some((refusal) => refusal.name === name)) {
       refusals.push({ name, requirements: /requirements (\{.*?\})/.exec(result.output)?.[1] ?? 'another version' })
       await dsh.plugin(['allow-version', name, '--dsh-version', version, '--accept-risk'], options)

@@ -3,7 +3,7 @@ import { readdir } from 'node:fs/promises'
 import { join } from 'node:path'
 import { parseDocument } from 'yaml'
 import { z } from 'zod'
-import { readJsonIfValid, readText } from '../record/files.ts'
+import { readJson, readJsonIfValid, readText } from '../record/files.ts'
 import { builtFile, PACKAGE_ROOT } from '../record/package-info.ts'
 import type { ProcessResult, RunningProcess } from '../sandbox/process.ts'
 import type { Sandbox, SandboxOptions, SandboxProcessOptions } from '../sandbox/sandbox.ts'
@@ -72,6 +72,16 @@ export class Dsh {
   async installed(): Promise<{ dependencies: Record<string, string>; bundles: string[] }> {
     const manifest = await readJsonIfValid(join(this.profileFolder, 'package.json'), profileManifestSchema)
     return { dependencies: manifest?.dependencies ?? {}, bundles: manifest?.dsh?.profile?.bundles ?? [] }
+  }
+
+  /** Returns a function that puts the profile's `dependencies` back as they are now. */
+  async rememberDependencies(): Promise<() => Promise<void>> {
+    const { dependencies } = await this.installed()
+    return async () => {
+      const file = join(this.profileFolder, 'package.json')
+      const manifest = await readJson(file, z.looseObject({}))
+      await this.sandbox.write(file, JSON.stringify({ ...manifest, dependencies }, null, 2))
+    }
   }
 
   packageFolder(name: string): string {

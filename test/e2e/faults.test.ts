@@ -72,6 +72,11 @@ const CASES = {
     manifest: { main: 'built.js', scripts: { prepare: 'node make.cjs' } },
     is: ['pass'],
   },
+  'builds-on-install': {
+    files: buildsIndex,
+    manifest: { main: 'built.js', scripts: { postinstall: 'node make.cjs' } },
+    is: ['pass'],
+  },
   'port-a': { js: listens(sharedPort), is: ['pass'] },
   'port-b': { js: listens(sharedPort), is: ['pass'] },
   'needs-web': { js: `export const inject = ['webServer']\n${apply('')}`, is: ['pass'] },
