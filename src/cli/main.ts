@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander'
 import { codeOf, messageOf, UsageError } from '../record/errors.ts'
 import { VERSION } from '../record/package-info.ts'
 import { Redactor } from '../record/redact.ts'
+import { registerClean } from './commands/clean.ts'
 import { registerDrive } from './commands/drive.ts'
 import { registerReport } from './commands/report.ts'
 import { registerGradle } from './commands/gradle.ts'
@@ -19,6 +20,7 @@ export async function main(argv: string[]): Promise<void> {
   const program = new Command('dsh-drive').version(VERSION).enablePositionalOptions().exitOverride()
   registerDrive(program)
   registerReport(program)
+  registerClean(program)
   registerGradle(program)
   registerBench(program)
   registerMcp(program)

@@ -1,0 +1,25 @@
+import { TempRoot, type Removal } from './temp-root.ts'
+
+export interface Sweep {
+  removals: (Removal & { path: string })[]
+  /** How many roots were left alone because their run is alive, and because `keepTempDirs` kept them. */
+  live: number
+  kept: number
+}
+
+/** Ends the processes and removes the temp roots that killed runs left. */
+export async function sweepTempRoots({ includeKept = false } = {}): Promise<Sweep> {
+  const roots = await TempRoot.registered()
+  const owned = new Set(roots.filter(({ ownerIsAlive }) => ownerIsAlive))
+  const sweep: Sweep = { removals: [], live: 0, kept: 0 }
+  for (const root of roots) {
+    // A worker can end before its run does.
+    if (owned.has(root) || owned.values().some((run) => root.belongsTo(run))) sweep.live++
+    else if (root.kept && !includeKept) sweep.kept++
+    else {
+      root.endStrays()
+      sweep.removals.push({ path: root.path, ...root.remove() })
+    }
+  }
+  return sweep
+}
