@@ -70,8 +70,11 @@ export async function bootDsh(
     const evidence = await observe(live, script, options.task !== undefined)
     if (!evidence.died && !evidence.timedOut) await whileUp?.({ live, script, evidence })
     const ending = await end(live)
+    // We ask for exit code 0. Any other, with the turn cut short, means that dsh was already going down.
+    const wasDying = ending.kind === 'exited' && ending.result.exitCode !== 0 && evidence.turn?.outcome !== 'completed'
+    const died = wasDying ? ending.result : evidence.died
     // A warning can still be in the pipe when the probe has already answered.
-    return { evidence: { ...evidence, stderr: ending.result.stderr }, ending }
+    return { evidence: { ...evidence, died, stderr: ending.result.stderr }, ending }
   } finally {
     await live?.kill()
     model?.close()
@@ -92,6 +95,7 @@ async function observe(live: LiveDsh, script: SmokeScript, hasTask: boolean): Pr
   const { timedOut } = live
   if (timedOut) live.restartClock(LAST_QUESTION_MS)
   seen.snapshot = await live.ask('snapshot', null).catch(() => undefined)
+  await live.awaitDeathIfDoomed()
   const died = live.hasExited ? await live.process.result : undefined
   const journal = await live.journal()
   const step = script.firstStep(seen.turn?.sessionId)
@@ -115,6 +119,7 @@ async function end(live: LiveDsh): Promise<BootEnding> {
     result,
     journal: await live.journal(),
   })
+  await live.awaitDeathIfDoomed()
   if (live.hasExited) return withJournal('died', await live.process.result)
   if (live.timedOut) return withJournal('killed', await live.kill())
   const { result, lingered } = await live.exit()

@@ -21,6 +21,7 @@ export const PROBE_ROW = 'dsh-drive-probe'
 const GATE = 'dshDriveProbe'
 /** dsh gives its disposers 5 s. */
 export const EXIT_GRACE_MS = 7000
+const FATAL = /^dsh: fatal load failure: /m
 const SURVIVOR_GRACE_MS = 1000
 const MAX_JOURNAL_BYTES = 256 * 2 ** 20
 
@@ -101,6 +102,12 @@ export class LiveDsh {
   async journal(): Promise<JournalEntry[]> {
     const text = await readText(this.#journalFile, MAX_JOURNAL_BYTES).catch(() => '')
     return text.split('\n').flatMap((line) => parseJsonLine(line, journalEntrySchema) ?? [])
+  }
+
+  /** After a fatal error dsh takes its tree down before it exits. The probe still answers meanwhile, but of a ruin. */
+  async awaitDeathIfDoomed(): Promise<void> {
+    if (this.hasExited || !FATAL.test(this.process.soFar('stderr'))) return
+    if ((await within(EXIT_GRACE_MS, this.process.exited)) === LATE) await this.kill()
   }
 
   /** Lets dsh exit as it would by itself, and kills it if it has not within the grace. */

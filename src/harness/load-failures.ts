@@ -18,6 +18,9 @@ export interface PendingRow {
 
 const LOADER_WRAPPER =
   /failed to (import|apply) loader entry (\S+) \((.+?)\): (?!failed to (?:import|apply) loader entry)(.*)/s
+/** An error that points into a file comes after an excerpt: the place, the line, and carets. */
+const ROW_WARNING =
+  /^(\S+) \((\S+)\): (?!pending)(failed to import:? ?)?(?:.+:\d+\n.*\n\s*\^*\n+(?=\w*Error\b))?(.*)$/gm
 const isTreeRoot = (row: RowName | undefined): boolean => row?.name === 'cordis:include'
 
 export function loadFailures(evidence: BootEvidence): LoadFailure[] {
@@ -95,13 +98,11 @@ function printedFailures(stderr: string): LoadFailure[] {
     .split(/^dsh: (?:warning|startup failed): .*did not activate.*$/m)
     .slice(1)
     .join('\n')
-  const warned = [...warnings.matchAll(/^(\S+) \((\S+)\): (?!pending)(failed to import:? ?)?(.*)$/gm)].map(
-    ([, id, name = '', atImport, message = '']): LoadFailure => ({
-      row: { id, name },
-      phase: atImport ? 'import' : 'apply',
-      message,
-    }),
-  )
+  const warned = [...warnings.matchAll(ROW_WARNING)].map(([, id, name = '', atImport, message = '']): LoadFailure => ({
+    row: { id, name },
+    phase: atImport ? 'import' : 'apply',
+    message,
+  }))
   return [...thrown, ...warned]
 }
 

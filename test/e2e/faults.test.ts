@@ -156,6 +156,10 @@ const CASES = {
     js: apply("ctx.on('session/created', () => process.exit(0))"),
     is: ['fail', ['boot-crashed', 'process.exit() was called']],
   },
+  'rejects-later': {
+    js: apply("ctx.on('session/created', () => void Promise.reject(new Error('nobody listens')))"),
+    is: ['fail', ['boot-crashed', 'nobody listens']],
+  },
   stalls: {
     js: apply('await new Promise(() => setInterval(() => {}, 500))'),
     settings: { smokeTimeoutMs: 15_000 },
