@@ -8,7 +8,7 @@ export async function interruptible(work: (signal: AbortSignal) => Promise<void>
     // A package manager passes on the signal that the terminal has already sent, so a second one means nothing new.
     process.on(signal, () => {
       exitCode ??= code
-      stop.abort()
+      stop.abort(new Error(`stopped by ${signal}`))
     })
   }
   try {

@@ -3,6 +3,8 @@ import { codeOf, messageOf, UsageError } from '../record/errors.ts'
 import { VERSION } from '../record/package-info.ts'
 import { Redactor } from '../record/redact.ts'
 import { registerClean } from './commands/clean.ts'
+import { registerDoctor } from './commands/doctor.ts'
+import { registerInit } from './commands/init.ts'
 import { registerDrive } from './commands/drive.ts'
 import { registerReport } from './commands/report.ts'
 import { registerGradle } from './commands/gradle.ts'
@@ -20,6 +22,8 @@ export async function main(argv: string[]): Promise<void> {
   const program = new Command('dsh-drive').version(VERSION).enablePositionalOptions().exitOverride()
   registerDrive(program)
   registerReport(program)
+  registerInit(program)
+  registerDoctor(program)
   registerClean(program)
   registerGradle(program)
   registerBench(program)

@@ -1,4 +1,5 @@
-import { join } from 'node:path'
+import { dirname, join } from 'node:path'
+import glob from 'fast-glob'
 import { parse } from 'yaml'
 import { z } from 'zod'
 import { readJsonIfValid, readText } from '../record/files.ts'
@@ -72,7 +73,10 @@ const resolutionSchema = z.object({
 })
 
 /** The exact commit or integrity that pnpm installed for a package. */
-export async function lockedResolution(dsh: Dsh, name: string): Promise<{ commit?: string; integrity?: string }> {
+export async function lockedResolution(
+  dsh: Pick<Dsh, 'profileFolder'>,
+  name: string,
+): Promise<{ commit?: string; integrity?: string }> {
   const lockfile = await readText(join(dsh.profileFolder, 'pnpm-lock.yaml'), MAX_LOCKFILE_BYTES).catch(() => '')
   // Parsing only the one entry keeps this quick for a plugin with hundreds of dependencies.
   const entry = lockfile
@@ -81,4 +85,20 @@ export async function lockedResolution(dsh: Dsh, name: string): Promise<{ commit
   const text = /^ {4}resolution: (\{.*\})$/m.exec(entry ?? '')?.[1] ?? '{}'
   const { integrity, commit, tarball } = resolutionSchema.safeParse(parse(text, { logLevel: 'silent' })).data ?? {}
   return { integrity, commit: commit ?? /^https:.*\b([\da-f]{40})\b/.exec(tarball ?? '')?.[1] }
+}
+
+/** The folders below `root` that hold a plugin, as in a monorepo. */
+export async function bundleSubfolders(root: string): Promise<string[]> {
+  const options = {
+    cwd: root,
+    deep: 4,
+    followSymbolicLinks: false,
+    suppressErrors: true,
+    ignore: ['**/node_modules/**'],
+  }
+  const subfolders: string[] = []
+  for (const folder of (await glob('*/**/package.json', options)).map(dirname).sort()) {
+    if ((await readManifest(join(root, folder)))?.dsh.bundle) subfolders.push(folder)
+  }
+  return subfolders
 }

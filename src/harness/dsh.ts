@@ -15,7 +15,7 @@ export const PROBE_FOLDER: string = builtFile('src/harness/probe')
 const HARNESS_SCOPE = '@deepseek-ai'
 export const STOCK_PROFILES = ['headless', 'web']
 
-const profileManifestSchema = z.object({
+export const profileManifestSchema = z.object({
   dependencies: z.record(z.string(), z.string()).default({}),
   dsh: z.object({ profile: z.object({ bundles: z.array(z.string()).default([]) }).optional() }).optional(),
 })

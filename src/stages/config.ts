@@ -1,7 +1,6 @@
-import { basename, dirname, join } from 'node:path'
-import glob from 'fast-glob'
+import { basename } from 'node:path'
 import { z } from 'zod'
-import { readManifest } from '../harness/add-package.ts'
+import { bundleSubfolders } from '../harness/add-package.ts'
 import { STOCK_PROFILES } from '../harness/dsh.ts'
 import { rowLabel, type Dump, type Row } from '../harness/dump.ts'
 import { printedError } from '../harness/load-failures.ts'
@@ -156,19 +155,4 @@ async function noBundle({ name, manifest, spec }: InstalledPackage, { dsh }: Att
     message: `${message}; these subfolders do: ${listed(subfolders)}`,
     fix: `Drive a subfolder, as with \`${example}\`.`,
   }
-}
-
-async function bundleSubfolders(root: string): Promise<string[]> {
-  const options = {
-    cwd: root,
-    deep: 4,
-    followSymbolicLinks: false,
-    suppressErrors: true,
-    ignore: ['**/node_modules/**'],
-  }
-  const subfolders: string[] = []
-  for (const folder of (await glob('*/**/package.json', options)).map(dirname).sort()) {
-    if ((await readManifest(join(root, folder)))?.dsh.bundle) subfolders.push(folder)
-  }
-  return subfolders
 }

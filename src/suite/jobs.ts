@@ -51,7 +51,7 @@ export async function jobsOf(plan: Plan, harnesses: Harnesses, request: PlanRequ
 }
 
 function reproduceCommand(
-  { id, spec, source, settings }: Omit<Target, 'harnesses' | 'profiles'>,
+  { id, spec, source, catalogue, settings }: Omit<Target, 'harnesses' | 'profiles'>,
   harness: Harness,
   profile: string,
   request: PlanRequest,
@@ -62,11 +62,22 @@ function reproduceCommand(
   const specs = settings.together
     ? ['--together', spec.text, ...companions]
     : [spec.text, ...companions.flatMap((text) => flag('with', text))]
-  const what = source ? [...flag('targets', relative(request.cwd ?? '.', source.file)), ...flag('only', id)] : specs
+  const from = (name: string, file: string): string[] => [
+    ...flag(name, relative(request.cwd ?? '.', file) || '.'),
+    ...flag('only', id),
+  ]
+  const what = source
+    ? from('targets', source.file)
+    : catalogue !== undefined
+      ? from('catalogue', catalogue)
+      : spec.integration?.type === 'nothing'
+        ? ['case', 'run', ...(settings.cases?.patterns ?? [])]
+        : specs
   const dsh = isAbsolute(harness.name) ? `./${relative(request.cwd ?? '.', harness.name)}` : harness.name
   const where = [
     ...flag('dsh', dsh.startsWith('./../') ? harness.name : dsh),
     ...(profile === 'auto' ? [] : flag('profile', profile)),
+    ...(request.settings?.confine === undefined ? [] : [request.settings.confine ? '--confine' : '--trust']),
   ]
   return shellLine([
     'dsh-drive',

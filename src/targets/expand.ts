@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs'
 import { isAbsolute, join, resolve } from 'node:path'
 import glob from 'fast-glob'
+import { integrationSpec, type IntegrationEntry } from './integration.ts'
 import type { GivenSettings } from './settings.ts'
 import { isTarball, localPath, looksLocal, parseSpec, type Spec } from './spec.ts'
 import { layered, resolveSettings, type Target } from './target.ts'
-import type { TargetEntry } from './targets-file.ts'
+import type { CatalogueEntry, TargetEntry } from './targets-file.ts'
 
 export interface EntryContext {
   /** What paths are relative to. */
@@ -19,15 +20,25 @@ export interface EntryContext {
 export interface Candidate extends Target {
   hasGivenId: boolean
   skip?: string
+  /** Of a catalogue's entry: its file, and its line or position there. */
+  place?: string
 }
 
 /** The targets that one entry stands for. */
-export async function expandEntry(entry: TargetEntry, context: EntryContext): Promise<Candidate[]> {
-  const { id, spec: text, ...own } = typeof entry === 'string' ? { id: undefined, spec: entry } : entry
+export async function expandEntry(
+  given: Exclude<TargetEntry, CatalogueEntry>,
+  context: EntryContext,
+): Promise<Candidate[]> {
+  const entry: GivenSettings & IntegrationEntry & { id?: string; spec?: string } =
+    typeof given === 'string' ? { spec: given } : given
+  const { id, spec: text, patch, mcp, installer, ...own } = entry
   const settings = layered(context.defaults, own, context.overrides)
   const resolved = resolveSettings(settings, context.base)
-  const matches = await matchGlob(text, context.base)
-  return (matches ?? [parseSpec(text, context.base)]).map((spec) => ({
+  const matches = text === undefined ? undefined : await matchGlob(text, context.base)
+  const specs = matches ?? [
+    text === undefined ? integrationSpec({ patch, mcp, installer }, context.base) : parseSpec(text, context.base),
+  ]
+  return specs.map((spec) => ({
     id: id === undefined ? spec.name || spec.text : matches ? `${id}/${spec.name}` : id,
     hasGivenId: id !== undefined,
     spec,

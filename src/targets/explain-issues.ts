@@ -78,7 +78,7 @@ const isWrongShape =
     path.length === 0 && (code === 'invalid_type' || (code === 'invalid_value' && typeof input === 'object'))
 
 const unknownKeyCount = (issues: Issue[]): number =>
-  issues.flatMap((issue) => (issue.code === 'unrecognized_keys' ? issue.keys : [])).length
+  issues.flatMap((issue) => (issue.code === 'unrecognized_keys' && issue.path.length === 0 ? issue.keys : [])).length
 
 export function suggestion(word: string, candidates: readonly string[]): string {
   return candidates.length > 0 ? `; did you mean "${closest(word.slice(0, 64), candidates)}"?` : ''

@@ -3,10 +3,12 @@ import { availableParallelism } from 'node:os'
 import { dirname, join, relative, resolve } from 'node:path'
 import glob from 'fast-glob'
 import { UsageError } from '../record/errors.ts'
-import { expandEntry, type Candidate } from './expand.ts'
+import { expandCatalogue, withListed } from './catalogue.ts'
+import { expandEntry, type Candidate, type EntryContext } from './expand.ts'
 import { parseOrExplain, suggestion } from './explain-issues.ts'
 import { settingsSchema, type GivenSettings } from './settings.ts'
-import { layered, programPath, type Target } from './target.ts'
+import { programPath } from './spec.ts'
+import { layered, type Target } from './target.ts'
 import { MAX_TARGETS, TARGETS_FILE_NAMES, targetsFileSchema, type TargetEntry } from './targets-file.ts'
 import { readYamlFile } from './yaml-file.ts'
 
@@ -39,9 +41,13 @@ export async function makePlan(request: PlanRequest): Promise<Plan> {
 
   const candidates: Candidate[] = []
   const jobLimits: (number | undefined)[] = []
-  const add = async (...[entry, context]: Parameters<typeof expandEntry>): Promise<void> => {
-    for (const candidate of await expandEntry(entry, context)) candidates.push(candidate)
-    if (candidates.length > MAX_TARGETS) throw new UsageError(`more than ${MAX_TARGETS} targets; split them over runs`)
+  const listed: Candidate[] = []
+  const add = async (entry: TargetEntry, context: EntryContext): Promise<void> => {
+    if (typeof entry === 'object' && 'catalogue' in entry)
+      for (const candidate of await expandCatalogue(entry, context)) listed.push(candidate)
+    else for (const candidate of await expandEntry(entry, context)) candidates.push(candidate)
+    if (candidates.length + listed.length > MAX_TARGETS)
+      throw new UsageError(`more than ${MAX_TARGETS} targets; split them over runs`)
     jobLimits.push(layered(context.defaults, typeof entry === 'string' ? {} : entry).jobs)
   }
   for (const entry of entries) await add(entry, { base: cwd, defaults: {}, overrides })
@@ -53,10 +59,10 @@ export async function makePlan(request: PlanRequest): Promise<Plan> {
     }
   }
 
-  const chosen = selectOnly(withUniqueIds(candidates), request.only)
+  const chosen = selectOnly(withListed(withUniqueIds(candidates), listed), request.only)
   const lowestLimit = jobLimits.filter((limit) => limit !== undefined).sort((a, b) => a - b)[0]
   return {
-    targets: chosen.flatMap(({ hasGivenId: _, skip, ...target }) => (skip === undefined ? [target] : [])),
+    targets: chosen.flatMap(({ hasGivenId: _, place: __, skip, ...target }) => (skip === undefined ? [target] : [])),
     skipped: chosen.flatMap(({ id, skip }) => (skip === undefined ? [] : [{ id, reason: skip }])),
     jobs: overrides.jobs ?? lowestLimit ?? availableParallelism(),
     files,

@@ -8,7 +8,9 @@ export const oneOrMany = <T extends z.ZodType>(item: T): z.ZodUnion<[T, z.ZodArr
   z.union([item, z.array(item)])
 
 export const textSchema = z.string().regex(/^[^\0]+$/, 'must not be empty or hold a NUL')
-const variableName = z.string().regex(/^[A-Za-z_]\w*$/, 'must be the name of an environment variable, with no value')
+export const variableName = z
+  .string()
+  .regex(/^[A-Za-z_]\w*$/, 'must be the name of an environment variable, with no value')
 export const variablesSchema = z.record(
   variableName,
   z.union([z.string().regex(/^[^\0]*$/, 'must not hold a NUL'), z.number(), z.boolean()]),
@@ -21,6 +23,11 @@ export const relativePathSchema = textSchema.refine(
   (path) => !isAbsolute(path) && normalize(path).split(sep)[0] !== '..',
   'must be a relative path that stays inside its folder',
 )
+
+const amount = z.int().min(0)
+const budgetsSchema = z
+  .strictObject({ installBytes: amount, loadMs: amount, toolBytes: amount, promptBytes: amount, requestBytes: amount })
+  .partial()
 
 /** What can stand in `defaults` or on a target. The descriptions reach editors through the JSON Schema. */
 export const settingsSchema = z
@@ -45,11 +52,18 @@ export const settingsSchema = z
     files: z.record(relativePathSchema, z.string()).describe('Files to put in the workspace: path and content.'),
     env: variablesSchema.describe('Variables to set for dsh.'),
     forwardEnv: z.array(variableName).describe('Names of variables to pass on. Their values are redacted.'),
+    requiresEnv: z.array(variableName).describe('Names of variables that must reach the MCP server.'),
     headlessTask: z
       .string()
       .regex(/^[^\0]*$/, 'must not hold a NUL')
       .describe('The task of the smoke turn; empty skips it.'),
     model: z.enum(['scripted', 'real']).describe('With `real`, the task also goes to the real model.'),
+    cases: oneOrMany(textSchema).describe('Case files, or globs of them, to run with the plugin installed.'),
+    caseModel: z.enum(['replay', 'real']).describe('Beats the `model` of every case.'),
+    bench: z
+      .union([textSchema, z.strictObject({ manifest: textSchema, baseline: textSchema.optional() })])
+      .describe('A benchmark manifest to run against the installed plugin, and a report to compare with.'),
+    budgets: budgetsSchema.describe('The most that the plugin may cost.'),
     browserBin: textSchema.describe('The Chrome, Chromium or Edge to use.'),
 
     allowBuilds: z.boolean().describe('Whether build scripts may run.'),
@@ -63,6 +77,7 @@ export const settingsSchema = z
     configTimeoutMs: millisecondsSchema,
     smokeTimeoutMs: millisecondsSchema,
     uninstallTimeoutMs: millisecondsSchema,
+    mcpTimeoutMs: millisecondsSchema.describe('How long a starting MCP server may sit idle without answering.'),
     outputTailBytes: z
       .int()
       .min(0)

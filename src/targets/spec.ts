@@ -7,6 +7,17 @@ import { z } from 'zod'
 import { messageOf } from '../record/errors.ts'
 import { targetKindSchema } from '../record/record.ts'
 
+const argvSchema = z.array(z.string())
+
+/** What a target that is no package consists of. Its paths are absolute. */
+const integrationSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('nothing') }),
+  z.object({ type: z.literal('patch'), file: z.string() }),
+  z.object({ type: z.literal('mcp'), config: z.record(z.string(), z.json()) }),
+  z.object({ type: z.literal('installer'), install: argvSchema, uninstall: argvSchema, cwd: z.string().optional() }),
+])
+export type Integration = z.infer<typeof integrationSchema>
+
 export const specSchema = z.object({
   /** As the user wrote it. */
   text: z.string(),
@@ -20,6 +31,7 @@ export const specSchema = z.object({
   subfolder: z.string().optional(),
   /** What follows /tree/ in a GitHub page URL. Only the repository knows where the branch's name ends. */
   tree: z.string().optional(),
+  integration: integrationSchema.optional(),
   /** Why this cannot be driven. It is the target's finding, and stops no other target. */
   problem: z.string().optional(),
 })
@@ -54,6 +66,11 @@ export function looksLocal(spec: string): boolean {
 export function localPath(spec: string, base: string): string {
   if (spec.startsWith('file://')) return fileURLToPath(spec)
   return resolve(base, spec.replace(/^(?:file|link):/, '').replace(/^~(?=[\\/]|$)/, homedir))
+}
+
+/** A word without a slash is a version or a program's name, not a path. */
+export function programPath(value: string, base: string): string {
+  return looksLocal(value) || /[\\/]/.test(value) ? localPath(value, base) : value
 }
 
 export const isTarball = (path: string): boolean => TARBALL.test(path)

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { settingsSchema, type GivenSettings } from './settings.ts'
 import { capabilitySchema } from './capability.ts'
-import { localPath, looksLocal, parseSpec, specSchema } from './spec.ts'
+import { localPath, parseSpec, programPath, specSchema } from './spec.ts'
 
 const given = settingsSchema.shape
 
@@ -10,6 +10,8 @@ export const driveSettingsSchema = z.object({
   ...settingsSchema.pick({
     config: true,
     overlay: true,
+    caseModel: true,
+    budgets: true,
     browserBin: true,
     registry: true,
     npmrc: true,
@@ -21,9 +23,13 @@ export const driveSettingsSchema = z.object({
   together: given.together.default(false),
   upgradeFrom: specSchema.optional(),
   capability: z.array(capabilitySchema),
+  /** Globs, and the folder that they are relative to. */
+  cases: z.object({ patterns: z.array(z.string()), base: z.string() }).optional(),
+  bench: z.object({ manifest: z.string(), baseline: z.string().optional() }).optional(),
   files: given.files.default({}),
   env: z.record(z.string(), z.coerce.string()).default({}),
   forwardEnv: given.forwardEnv.default([]),
+  requiresEnv: given.requiresEnv.default([]),
   headlessTask: given.headlessTask.default('Reply with exactly: ok'),
   model: given.model.unwrap(),
   allowBuilds: given.allowBuilds.default(true),
@@ -34,6 +40,7 @@ export const driveSettingsSchema = z.object({
   configTimeoutMs: given.configTimeoutMs.default(60_000),
   smokeTimeoutMs: given.smokeTimeoutMs.default(300_000),
   uninstallTimeoutMs: given.uninstallTimeoutMs.default(120_000),
+  mcpTimeoutMs: given.mcpTimeoutMs.default(15_000),
   outputTailBytes: given.outputTailBytes.default(8000),
   keepTempDirs: given.keepTempDirs.default(false),
 })
@@ -48,12 +55,14 @@ export const targetSchema = z.object({
   profiles: z.array(z.string()),
   /** Where a targets file names it. */
   source: z.object({ file: z.string(), line: z.int() }).optional(),
+  /** The catalogue that lists it. */
+  catalogue: z.string().optional(),
 })
 export type Target = z.infer<typeof targetSchema>
 
-const MERGED_BY_KEY = ['env', 'rules', 'files'] as const
+const MERGED_BY_KEY = ['env', 'rules', 'files', 'budgets'] as const
 
-/** Later layers win. `env`, `rules` and `files` merge by key; every other setting is replaced whole. */
+/** Later layers win. `env`, `rules`, `files` and `budgets` merge by key; every other setting is replaced whole. */
 export function layered(...layers: GivenSettings[]): GivenSettings {
   const merged: GivenSettings = {}
   for (const { dshBin, profileName, batchConcurrency, ...layer } of layers) {
@@ -71,6 +80,8 @@ export function resolveSettings(
   base: string,
 ): Pick<Target, 'settings' | 'harnesses' | 'profiles'> {
   const { overlay, npmrc, browserBin, upgradeFrom } = settings
+  const bench = typeof settings.bench === 'string' ? { manifest: settings.bench } : settings.bench
+  const patterns = distinct(settings.cases)
   const profiles = distinct(settings.profile)
   return {
     harnesses: distinct(settings.dsh).map((dsh) => programPath(dsh, base)),
@@ -82,16 +93,16 @@ export function resolveSettings(
       upgradeFrom: upgradeFrom && parseSpec(upgradeFrom, base),
       capability: [settings.capability ?? []].flat(),
       overlay: typeof overlay === 'string' ? localPath(overlay, base) : overlay,
+      cases: patterns.length > 0 ? { patterns, base } : undefined,
+      bench: bench && {
+        manifest: localPath(bench.manifest, base),
+        baseline: bench.baseline && localPath(bench.baseline, base),
+      },
       npmrc: npmrc && localPath(npmrc, base),
       browserBin: browserBin && programPath(browserBin, base),
       model: settings.model ?? (settings.forwardEnv?.includes('DEEPSEEK_API_KEY') ? 'real' : 'scripted'),
     }),
   }
-}
-
-/** A word without a slash is a version or a program's name, not a path. */
-export function programPath(value: string, base: string): string {
-  return looksLocal(value) || /[\\/]/.test(value) ? localPath(value, base) : value
 }
 
 const distinct = (values: string | string[] = []): string[] => [...new Set([values].flat())]

@@ -1,10 +1,10 @@
-import { constants } from 'node:os'
 import type { Command } from 'commander'
 import type { MeasureOptions, Progress } from '../../bench/measure.ts'
 import { PAIR_LIMITS } from '../../bench/slowdown.ts'
 import type { Warning } from '../../bench/warnings.ts'
 import { messageOf } from '../../record/errors.ts'
 import { Redactor } from '../../record/redact.ts'
+import { interruptible } from '../interruptible.ts'
 
 // These are dsh-benchmark's exit codes, so that its users' scripts keep working. They differ from the drive's.
 const ERROR = 1
@@ -74,20 +74,17 @@ export function registerBench(program: Command): void {
     )
 }
 
+type Work = (library: Library, request: Request) => Promise<Output>
+
+const perform = (flags: Flags, work: Work): Promise<void> => interruptible((signal) => report(flags, work, signal))
+
 /** Stdout gets the JSON alone. All that is meant for a person goes to stderr. */
-async function perform(flags: Flags, work: (library: Library, request: Request) => Promise<Output>): Promise<void> {
+async function report(flags: Flags, work: Work, signal: AbortSignal): Promise<void> {
   const library = { ...(await import('../../bench/workspace.ts')), ...(await import('../../bench/tables.ts')) }
-  const interrupt = new AbortController()
-  for (const signal of ['SIGINT', 'SIGTERM'] as const) {
-    process.once(signal, () => {
-      process.exitCode = 128 + constants.signals[signal]
-      interrupt.abort(new Error(`stopped by ${signal}`))
-    })
-  }
   const onProgress = ({ caseId, phase, index, of }: Progress): void =>
     showStatus(`${caseId}: ${phase} ${index + 1}/${of}`)
   try {
-    const request = { ...flags, manifestPath: flags.manifest, signal: interrupt.signal, onProgress }
+    const request = { ...flags, manifestPath: flags.manifest, signal, onProgress }
     const { json, verdict } = await work(library, request).finally(() => showStatus(''))
     console.log(JSON.stringify(json, null, 2))
     if (!verdict) return
@@ -96,10 +93,10 @@ async function perform(flags: Flags, work: (library: Library, request: Request) 
     if (process.stderr.isTTY)
       console.error(redactor.text(`\n${table}\n\n${passed ? 'Passed' : 'Failed'}. Wrote ${artifact.path}`))
     for (const { code, message } of warnings) console.error(redactor.line(`warning (${code}): ${message}`))
-    if (!passed) process.exitCode ??= WRITTEN_BUT_FAILED
+    if (!passed) process.exitCode = WRITTEN_BUT_FAILED
   } catch (error) {
     printError(messageOf(error))
-    process.exitCode ??= ERROR
+    process.exitCode = ERROR
   }
 }
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import { UsageError } from '../../record/errors.ts'
 import { counted } from '../../record/wording.ts'
-import { positiveInteger } from './drive.ts'
+import { positiveInteger } from '../flags.ts'
 
 interface CleanFlags {
   kept?: boolean

@@ -1,9 +1,15 @@
-import { InvalidArgumentError, type Command } from 'commander'
+import { InvalidArgumentError, Option, type Command } from 'commander'
 import { UsageError } from '../../record/errors.ts'
+import type { TargetEntry } from '../../targets/targets-file.ts'
+import { collect, positiveInteger } from '../flags.ts'
 import { interruptible } from '../interruptible.ts'
 
 interface DriveFlags {
   targets?: string[]
+  catalogue?: string[]
+  fromProfile?: string
+  confine?: boolean
+  trust?: boolean
   only?: string[]
   out?: string
   dsh?: string[]
@@ -34,11 +40,15 @@ export function registerDrive(program: Command): void {
       'npm or git specs, tarballs or ./folders; by default the targets file here, else this folder',
     )
     .option('--targets <file|glob>', 'a targets file (repeatable)', collect)
+    .option('--catalogue <path>', 'a catalogue of plugins, driven confined (repeatable)', collect)
+    .option('--from-profile <name>', 'the plugins of this profile of your own dsh, which is only read')
     .option('--only <id>', 'drive only this target (repeatable)', collect)
     .option('--dsh <path|version|pypi:version>', 'the harness (repeatable)', collect)
     .option('--profile <name>', 'auto, headless, web or a custom name (repeatable)', collect)
     .option('--with <spec>', 'install this beside each target (repeatable)', collect)
     .option('--together', 'install all the specs at once, and name the smallest sets that clash')
+    .option('--confine', 'run installs and boots under bubblewrap')
+    .addOption(new Option('--trust', "run even a catalogue's plugins unconfined").conflicts('confine'))
     .option('--jobs <n>', 'drives at a time (default: the number of cores)', positiveInteger)
     .option('--out <dir>', 'where records and matrices go (default: .dsh-drive)')
     .option('--json', 'print the matrix as JSON')
@@ -52,7 +62,7 @@ export function registerDrive(program: Command): void {
     .option('-t, --test-name-pattern <regex>', 'run only matching tests, such as "notes > smoke"', regex)
     .option('--bail [n]', 'stop after the first, or after n, failed tests', positiveInteger)
     .option('--keep-temp-dirs', 'keep the sandbox of a drive that does not pass')
-    .option('--shard <i/n>', 'drive one of n parts of the plan', shard)
+    .option('--shard <i/n>', 'drive one of n parts of the plan', parseShard)
     .option('--resume', 'reuse the records of unchanged targets')
     .option('--rerun-failed', 'drive what was not as expected last time, and keep the rest')
     .option('--baseline <dir|id>', 'fail only on regressions from this run')
@@ -60,29 +70,23 @@ export function registerDrive(program: Command): void {
 }
 
 async function run(specs: string[], flags: DriveFlags, signal: AbortSignal): Promise<void> {
-  const {
-    dsh,
-    profile,
-    jobs,
-    keepTempDirs,
-    together,
-    json,
-    reporter,
-    bail,
-    targets,
-    with: companions,
-    ...passed
-  } = flags
-  const [first = '', ...others] = specs
-  if (together && (specs.length < 2 || targets || companions))
-    throw new UsageError('--together takes two or more specs, and no --targets or --with')
-  if (flags.shard && (flags.watch || flags.ui)) throw new UsageError('--shard cannot be used with --watch or --ui')
+  const { dsh, profile, jobs, keepTempDirs, with: companions, confine, trust, json, reporter, bail } = flags
+  const { only, out, ui, watch, testNamePattern, shard, resume, rerunFailed, baseline } = flags
+  if (shard && (watch || ui)) throw new UsageError('--shard cannot be used with --watch or --ui')
   const { drive } = await import('../../suite/run.ts')
   const { matrix, exitCode } = await drive({
-    ...passed,
-    targets: together ? [{ id: 'together', spec: first, with: others, together }] : specs,
-    targetsFiles: targets,
-    settings: { dsh, profile, jobs, keepTempDirs, with: companions },
+    only,
+    out,
+    ui,
+    watch,
+    testNamePattern,
+    shard,
+    resume,
+    rerunFailed,
+    baseline,
+    targets: await entriesOf(specs, flags),
+    targetsFiles: flags.targets,
+    settings: { dsh, profile, jobs, keepTempDirs, with: companions, confine: trust ? false : confine },
     reporters: reporter,
     bail: bail === true ? 1 : bail,
     signal,
@@ -93,14 +97,20 @@ async function run(specs: string[], flags: DriveFlags, signal: AbortSignal): Pro
   process.exitCode = exitCode
 }
 
-export const collect = (value: string, before: string[] = []): string[] => [...before, value]
-
-export function positiveInteger(value: string): number {
-  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Expected a whole number from 1.')
-  return Number(value)
+async function entriesOf(specs: string[], flags: DriveFlags): Promise<TargetEntry[]> {
+  const { together, catalogue = [], fromProfile } = flags
+  if (together) {
+    const [spec, ...others] = specs
+    if (spec === undefined || others.length === 0 || flags.targets || flags.with || flags.catalogue || fromProfile)
+      throw new UsageError('--together takes two or more specs, and no other targets')
+    return [{ id: 'together', spec, with: others, together }]
+  }
+  const own =
+    fromProfile === undefined ? [] : await (await import('../../harness/user-profile.ts')).profileTargets(fromProfile)
+  return [...specs, ...catalogue.map((path) => ({ catalogue: path })), ...own]
 }
 
-function shard(value: string): { index: number; count: number } {
+function parseShard(value: string): { index: number; count: number } {
   const [, index = 0, count = 0] = (/^(\d+)\/(\d+)$/.exec(value) ?? []).map(Number)
   if (index < 1 || index > count) throw new InvalidArgumentError('Expected I/N with I from 1 to N, as in 2/4.')
   return { index, count }

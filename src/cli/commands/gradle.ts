@@ -1,6 +1,8 @@
-import { constants } from 'node:os'
 import type { Command } from 'commander'
 import type { GradleOptions } from '../../gradle/options.ts'
+import { interruptible } from '../interruptible.ts'
+
+type Flags = GradleOptions & { json?: boolean }
 
 export function registerGradle(program: Command): void {
   program
@@ -12,25 +14,18 @@ export function registerGradle(program: Command): void {
     .option('--rerun-failed', 'run only the tests that failed last time')
     .option('--timeout-ms <ms>', 'how long Gradle may run (default: 300000)', Number)
     .option('--json', 'print the result as JSON')
-    .action(gradle)
+    .action((flags: Flags) => interruptible((signal) => gradle(flags, signal)))
 }
 
-async function gradle({ json, ...options }: GradleOptions & { json?: boolean }): Promise<void> {
+async function gradle({ json, ...options }: Flags, signal: AbortSignal): Promise<void> {
   const { runGradle } = await import('../../gradle/run.ts')
   const { renderGradleResult } = await import('../../gradle/render.ts')
-  const interruption = new AbortController()
-  for (const name of ['SIGINT', 'SIGTERM'] as const) {
-    process.on(name, () => {
-      process.exitCode = 128 + constants.signals[name]
-      interruption.abort()
-    })
-  }
   const result = await runGradle(options, {
     root: process.cwd(),
     env: process.env,
-    signal: interruption.signal,
+    signal,
     onStart: json ? undefined : (task) => console.error(`Running ${task} ...`),
   })
   console.log(json ? JSON.stringify(result, null, 2) : renderGradleResult(result))
-  process.exitCode ??= result.success ? 0 : 1
+  process.exitCode = result.success ? 0 : 1
 }

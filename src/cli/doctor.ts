@@ -1,0 +1,77 @@
+import { styleText } from 'node:util'
+import which from 'which'
+import { findBrowser } from '../harness/browser.ts'
+import { controlOf } from '../harness/control.ts'
+import { STOCK_PROFILES } from '../harness/dsh.ts'
+import type { Harness } from '../harness/harness.ts'
+import { findPython, resolveNpmVersion, type InstallContext } from '../harness/install-harness.ts'
+import { PINNED_VERSION } from '../harness/default-harness.ts'
+import { messageOf } from '../record/errors.ts'
+import { Redactor } from '../record/redact.ts'
+import { counted } from '../record/wording.ts'
+import { whyNoConfinement } from '../sandbox/confine.ts'
+import { readRegistrySettings } from '../sandbox/registry-settings.ts'
+import { TempRoot, withTempRoot } from '../sandbox/temp-root.ts'
+import { ownPnpm } from '../sandbox/toolchain.ts'
+import { Harnesses } from '../suite/jobs.ts'
+import { programPath } from '../targets/spec.ts'
+
+export interface Check {
+  name: string
+  /** `warn` is something that only some targets need. */
+  status: 'ok' | 'warn' | 'fail'
+  detail: string
+}
+
+const MARKS = { ok: styleText('green', '✓'), warn: styleText('yellow', '!'), fail: styleText('red', '✗') }
+
+export const renderCheck = ({ name, status, detail }: Check): string => `${MARKS[status]} ${name}: ${detail}`
+
+/** Each check as it ends. The harnesses come last, as they may have to be installed. */
+export async function* examine(
+  names: string[] | undefined,
+  host: Pick<InstallContext, 'signal' | 'notify'>,
+): AsyncGenerator<Check> {
+  const context = { ...host, registry: await readRegistrySettings('.') }
+  yield check('Node', 'ok', process.version)
+  yield check('pnpm', 'ok', `${ownPnpm().version}, our own`)
+  yield tool('git', which.sync('git', { nothrow: true }), 'git specs and cases need it')
+  yield tool('Browser', findBrowser(), 'browser halves stay unchecked until Chrome, Chromium or Edge is installed')
+  yield tool('Python', findPython(), 'pypi: harnesses need it')
+  const unconfined = await whyNoConfinement()
+  yield unconfined === undefined
+    ? check('Confinement', 'ok', 'bubblewrap works')
+    : check('Confinement', 'warn', `${unconfined}; catalogues need --trust`)
+  yield await resolveNpmVersion(PINNED_VERSION, context).then(
+    () => check('Registry', 'ok', 'it answers'),
+    (error: unknown) => check('Registry', 'warn', messageOf(error)),
+  )
+  const left = (await TempRoot.registered()).filter((root) => !root.ownerIsAlive && !root.kept).length
+  if (left > 0) yield check('Temp folders', 'warn', `killed runs left ${left}; \`dsh-drive clean\` removes them`)
+
+  const harnesses = new Harnesses(context)
+  for (const name of names ?? [undefined])
+    yield* examineHarness(await harnesses.named(name && programPath(name, process.cwd())), host.signal)
+}
+
+async function* examineHarness(harness: Harness, signal: AbortSignal | undefined): AsyncGenerator<Check> {
+  if (harness.unavailable) return yield check(`dsh ${harness.name}`, 'fail', harness.unavailable.message)
+  for (const profile of STOCK_PROFILES) {
+    const name = `dsh ${harness.version}, ${profile}`
+    const { problem, blind, rows } = await withTempRoot((run) =>
+      controlOf({ harness, profile, run, signal, env: {}, confine: false, fresh: true }),
+    )
+    if (problem !== undefined) yield check(name, profile === 'headless' ? 'fail' : 'warn', problem)
+    else if (blind !== undefined) yield check(name, 'warn', `it completes a turn, but the probe fails: ${blind}`)
+    else yield check(name, 'ok', `${counted(rows.length, 'row')}; a turn with a tool call completed`)
+  }
+}
+
+const check = (name: string, status: Check['status'], detail: string): Check => ({
+  name,
+  status,
+  detail: new Redactor().line(detail),
+})
+
+const tool = (name: string, path: string | null | undefined, use: string): Check =>
+  path ? check(name, 'ok', path) : check(name, 'warn', `not found; ${use}`)

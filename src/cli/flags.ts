@@ -1,0 +1,9 @@
+import { InvalidArgumentError } from 'commander'
+
+/** For a flag that can be repeated. */
+export const collect = (value: string, before: string[] = []): string[] => [...before, value]
+
+export function positiveInteger(value: string): number {
+  if (!/^[1-9]\d*$/.test(value)) throw new InvalidArgumentError('Expected a whole number from 1.')
+  return Number(value)
+}

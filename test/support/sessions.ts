@@ -1,0 +1,31 @@
+import { execa } from 'execa'
+import { findHarness, harnessCache } from '../../src/harness/harness.ts'
+import type { ModelReply } from '../../src/model/conversation.ts'
+import { startScriptedModel } from '../../src/model/scripted-model.ts'
+import { allowlistedEnvironment } from '../../src/sandbox/environment.ts'
+import { readRegistrySettings } from '../../src/sandbox/registry-settings.ts'
+
+export const harnessNamed = async (dsh: string) =>
+  findHarness(dsh, { registry: await readRegistrySettings('.'), notify: () => {} })
+
+/** A model on loopback that gives these replies in turn, and the last one for ever. */
+export function modelThatSays(replies: ModelReply[]) {
+  let step = 0
+  return startScriptedModel(({ isAside }) =>
+    isAside ? { text: 'A title' } : replies[Math.min(step++, replies.length - 1)],
+  )
+}
+
+/** Runs plain headless dsh in `cwd`, as its user would, which leaves a session log in `home`. */
+export async function recordSession(dsh: string, { home, cwd, task, replies, args = [] }) {
+  const harness = await harnessNamed(dsh)
+  const model = await modelThatSays(replies)
+  const env = { ...allowlistedEnvironment(), ...harnessCache(harness).env, ...model.env, HOME: home, DSH_HOME: home }
+  const [program, ...rest] = harness.argv
+  return execa(program, [...rest, '--profile', 'headless', ...args, task], {
+    cwd,
+    env: { ...env, DSH_TELEMETRY_DISABLED: '1' },
+    extendEnv: false,
+    stdin: 'ignore',
+  }).finally(() => model.close())
+}
