@@ -49,7 +49,7 @@ export async function profileTargets(name: string, home: string = userDshHome())
 /** Names what is installed, not the newest thing that the range or the branch allows. */
 async function installedSpec(name: string, wanted: string, profileFolder: string): Promise<string> {
   if (looksLocal(wanted)) return localPath(wanted, profileFolder)
-  const spec = /^npm:/.test(wanted) || !/[:/]/.test(wanted) ? undefined : parseSpec(wanted, profileFolder)
+  const spec = wanted.startsWith('npm:') || !/[:/]/.test(wanted) ? undefined : parseSpec(wanted, profileFolder)
   if (!spec) {
     const manifest = await readManifest(join(profileFolder, 'node_modules', name))
     const range = wanted.startsWith('npm:') ? wanted.slice('npm:'.length) : `${name}@${wanted}`

@@ -59,7 +59,7 @@ describe.runIf(hasGradle)('real Gradle', () => {
   test('tests that Gradle holds as up to date and cached are run again', async () => {
     const project = copyOf('junit')
     const args = ['--module', 'feature:login', '--variant', 'release', '--test-filter', 'LoginTest']
-    for (const _run of [1, 2]) {
+    for (let run = 0; run < 2; run++) {
       const result = await gradle(project, ...args)
       expect(result, result.rawOutputTail).toMatchObject({ exitCode: 0, success: true, summary: { passed: 1 } })
       expect(result.rawOutputTail).toMatch(/^> Task :feature:login:testReleaseUnitTest$/m)

@@ -5,6 +5,7 @@ import { findHarness, harnessCache } from '../../src/harness/harness.ts'
 import { readRegistrySettings } from '../../src/sandbox/registry-settings.ts'
 import { withSandbox } from '../../src/sandbox/sandbox.ts'
 import { cli, PROJECT_ROOT } from '../support/cli.ts'
+import { HARNESSES } from '../support/plugins.ts'
 import { scratchFolders, writeTree } from '../support/scratch.ts'
 
 const scratch = scratchFolders()
@@ -14,7 +15,7 @@ const notes = (command: string) => `- insert:
       config: { serverName: notes, transport: stdio, command: ${command}, env: { A: !!js process.env.NOTES } }
 `
 
-test.each(['0.1.0-rc.8', 'pypi:0.2.1rc2'])('dsh %s reads the file after each add and remove', async (name) => {
+test.each(HARNESSES)('dsh %s reads the file after each add and remove', async (name) => {
   const harness = await findHarness(name, { registry: await readRegistrySettings(PROJECT_ROOT), notify: () => {} })
   expect(harness.unavailable).toBeUndefined()
   const cwd = scratch({ 'first.yml': notes('first-server'), 'second.yml': notes('second-server') })
