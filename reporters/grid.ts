@@ -40,5 +40,7 @@ export function totalsLine({ totals, skipped = [] }: Matrix): string {
   const counts = (['pass', 'fail', 'partial', 'unknown'] as const)
     .filter((verdict) => totals[verdict] > 0)
     .map((verdict) => `${totals[verdict]} ${verdict}`)
-  return [...counts, ...(skipped.length > 0 ? [`${skipped.length} skipped`] : [])].join(', ') || 'nothing was driven'
+  return [counts.join(', ') || 'nothing was driven', ...(skipped.length > 0 ? [`${skipped.length} skipped`] : [])].join(
+    ', ',
+  )
 }

@@ -1,3 +1,4 @@
+import type { CaseResult } from '../src/record/case-result.ts'
 import type { Comparison } from '../src/record/compare.ts'
 import type { Finding } from '../src/record/findings.ts'
 import { isAsExpected, nameOf, type Matrix, type MatrixRow } from '../src/record/matrix.ts'
@@ -41,6 +42,7 @@ export function renderMatrix(matrix: Matrix, comparison?: Comparison): string {
       ),
     attention.length > 0 && '## Causes and fixes',
     attention.map(rowSection).join('\n\n'),
+    ...rows.map((row) => row.cases && caseSection(`Cases of ${nameOf(row)} on ${columnOf(row)}`, row.cases)),
     skipped.length > 0 && '## Skipped',
     skipped.map(({ id, reason }) => `- ${text(id)}: ${text(reason)}`).join('\n'),
   )
@@ -75,6 +77,7 @@ export function renderRecord({
   verdictReason,
   findings = [],
   added,
+  costs = {},
   reproduce,
 }: DriveRecord): string {
   const { resolved } = target
@@ -92,6 +95,15 @@ export function renderRecord({
       ...additions.flatMap(([kind, names = []]) =>
         names.length > 0 ? [`- Adds ${kind}: ${names.map(code).join(', ')}`] : [],
       ),
+      ...(Object.keys(costs).length > 0
+        ? [
+            `- Costs: ${text(
+              Object.entries(costs)
+                .map((entry) => entry.join(' '))
+                .join(', '),
+            )}`,
+          ]
+        : []),
       ...(reproduce ? [`- Reproduce: ${code(reproduce)}`] : []),
     ].join('\n'),
     table(
@@ -105,6 +117,7 @@ export function renderRecord({
     ),
     findings.length > 0 && `## ${counted(findings.length, 'finding')}`,
     findings.map(findingItem).join('\n'),
+    stages.cases?.results && caseSection('Cases', stages.cases.results),
     ...results.map(
       ([name, { outputTail }]) =>
         outputTail &&
@@ -137,6 +150,31 @@ function gridTable(matrix: Matrix): string {
       text(row.summary),
     ]),
   )
+}
+
+function caseSection(title: string, results: CaseResult[]): string {
+  const rows = results.map(({ name, status, reason, steps, totalTokens, changedFiles, summary }) =>
+    [
+      name,
+      status === 'passed' ? status : `${status}: ${reason}`,
+      `${steps}`,
+      `${totalTokens}`,
+      listed(changedFiles),
+      summary,
+    ].map(text),
+  )
+  const evidence = results
+    .filter(({ status, diff, testOutputTail }) => status !== 'passed' && (diff || testOutputTail))
+    .flatMap(({ name, diff, testOutputTail }) => [
+      `### ${text(name)}`,
+      diff && fenced(diff.trimEnd(), 'diff'),
+      testOutputTail && fenced(testOutputTail),
+    ])
+  return blocks(
+    `## ${text(title)}`,
+    table(['Case', 'Result', 'Steps', 'Tokens', 'Changed files', 'Summary'], rows),
+    ...evidence,
+  ).trimEnd()
 }
 
 function rowSection(row: MatrixRow): string {
@@ -174,7 +212,8 @@ export function code(value: string): string {
   return `${fence}${padding}${value.replaceAll(/\s+/g, ' ')}${padding}${fence}`
 }
 
-export const fenced = (value: string): string => `${fenceFor(value, 3)}text\n${value}\n${fenceFor(value, 3)}`
+export const fenced = (value: string, language = 'text'): string =>
+  `${fenceFor(value, 3)}${language}\n${value}\n${fenceFor(value, 3)}`
 
 function fenceFor(value: string, least: number): string {
   return '`'.repeat((value.match(/`+/g) ?? []).reduce((longest, { length }) => Math.max(longest, length + 1), least))

@@ -4,6 +4,7 @@ import { failsTheRun } from '../src/record/exit-code.ts'
 import { isAsExpected, nameOf, type Matrix, type MatrixRow } from '../src/record/matrix.ts'
 import { counted, duration, listed } from '../src/record/wording.ts'
 import { groupByCause, namesOf } from './causes.ts'
+import { renderColumns } from './columns.ts'
 import { columnOf, gridOf, totalsLine, verdictLabel } from './grid.ts'
 import { CHANGE_TITLES } from './markdown.ts'
 
@@ -86,6 +87,7 @@ export function renderSummary(matrix: Matrix, comparison?: Comparison): string {
         : 'all as expected'
   return [
     gridText(matrix),
+    casesText(matrix),
     ...explained,
     ...passedInstead.map(
       (row) =>
@@ -138,4 +140,18 @@ function gridText(matrix: Matrix): string {
     ),
     ...(shown.length < lines.length ? [dim(`  and ${counted(lines.length - shown.length, 'more target')}`)] : []),
   ].join('\n')
+}
+
+/** A long list is cut to the cases that did not pass. */
+function casesText({ rows }: Matrix): string {
+  const all = rows.flatMap((row) => (row.cases ?? []).map((result) => ({ row, result })))
+  const shown = all.filter(({ result }) => all.length <= MAX_LINES || result.status !== 'passed').slice(0, MAX_LINES)
+  if (shown.length === 0) return ''
+  const lines = shown.map(({ row, result: { name, status, reason, steps, totalTokens, changedFileCount } }) => [
+    name,
+    `${nameOf(row)}, ${columnOf(row)}`,
+    ...[steps, totalTokens, changedFileCount].map(String),
+    status === 'passed' ? status : `${status}: ${reason}`,
+  ])
+  return renderColumns([['Case', 'On', 'Steps', 'Tokens', 'Files', 'Result'], ...lines]).replaceAll(/^/gm, '  ')
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { caseFileSchema } from '../cases/case.ts'
 import { matrixSchema } from '../record/matrix.ts'
 import { recordSchema } from '../record/record.ts'
 import { targetsFileSchema } from '../targets/targets-file.ts'
@@ -12,6 +13,7 @@ const jsonSchemaOf = (title: string, schema: z.ZodType): object => ({
 /** The content of `schemas/`, by file name. */
 export const JSON_SCHEMAS = {
   'targets.schema.json': jsonSchemaOf('dsh-drive targets file', targetsFileSchema),
+  'case.schema.json': jsonSchemaOf('dsh-drive case', caseFileSchema),
   'record.schema.json': jsonSchemaOf('dsh-drive record', recordSchema),
   'matrix.schema.json': jsonSchemaOf('dsh-drive matrix', matrixSchema),
 }

@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander'
 import { codeOf, messageOf, UsageError } from '../record/errors.ts'
 import { VERSION } from '../record/package-info.ts'
 import { Redactor } from '../record/redact.ts'
+import { registerCase } from './commands/case.ts'
 import { registerClean } from './commands/clean.ts'
 import { registerDoctor } from './commands/doctor.ts'
 import { registerInit } from './commands/init.ts'
@@ -25,6 +26,7 @@ export async function main(argv: string[]): Promise<void> {
   registerInit(program)
   registerDoctor(program)
   registerClean(program)
+  registerCase(program)
   registerGradle(program)
   registerBench(program)
   registerMcp(program)

@@ -11,6 +11,8 @@ import type { Answer, JournalEntry, Snapshot, Turn } from './probe/protocol.ts'
 export interface BootOptions extends Omit<LaunchOptions, 'env'> {
   /** The real model's variables. Without them the scripted model answers. */
   realModel?: Environment
+  /** More variables, for this boot alone. */
+  variables?: Environment
 }
 
 export interface CallEvidence {
@@ -59,14 +61,14 @@ const LAST_QUESTION_MS = 2000
 /** Boots dsh with the probe, runs its first turn, lets `whileUp` use it, and ends it. */
 export async function bootDsh(
   dsh: Dsh,
-  { realModel, ...options }: BootOptions,
+  { realModel, variables, ...options }: BootOptions,
   whileUp?: (boot: Boot) => Promise<void>,
 ): Promise<{ evidence: BootEvidence; ending: BootEnding }> {
   const script = new SmokeScript()
   const model = realModel ? undefined : await startScriptedModel(script.reply)
   let live: LiveDsh | undefined
   try {
-    live = await LiveDsh.launch(dsh, { ...options, env: realModel ?? model?.env ?? {} })
+    live = await LiveDsh.launch(dsh, { ...options, env: { ...variables, ...realModel, ...model?.env } })
     const evidence = await observe(live, script, options.task !== undefined)
     if (!evidence.died && !evidence.timedOut) await whileUp?.({ live, script, evidence })
     const ending = await end(live)
@@ -135,6 +137,14 @@ export function callEvidence({ id, name, offered, result }: ScriptedCall, journa
     denied: journal.some((entry) => entry.type === 'tool-denied' && entry.callId === id),
     result: result && { text: result.text, isError: logged?.type === 'tool-result' ? logged.isError : result.isError },
   }
+}
+
+/** The size of the prompt text in a request, less what differs between any two boots. */
+export function promptBytesOf({ prompt }: ModelRequest, task: string, { sandbox }: Dsh): number {
+  return (
+    Buffer.byteLength(prompt.replaceAll(sandbox.root.path, '').replaceAll(/(?<=127\.0\.0\.1:)\d+/g, '')) -
+    Buffer.byteLength(task)
+  )
 }
 
 /** For a harness in which the probe cannot work: a plain headless run, seen only from the model's side. */

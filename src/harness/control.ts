@@ -8,7 +8,7 @@ import { cachePath, computeOnce } from '../sandbox/cache.ts'
 import type { Environment } from '../sandbox/environment.ts'
 import { describeEnding } from '../sandbox/process.ts'
 import { withSandbox } from '../sandbox/sandbox.ts'
-import { bootBlind, bootDsh, type BootEnding, type BootEvidence, type BootOptions } from './boot.ts'
+import { bootBlind, bootDsh, promptBytesOf, type BootEnding, type BootEvidence, type BootOptions } from './boot.ts'
 import { Dsh, sandboxFor, STOCK_PROFILES } from './dsh.ts'
 import { rowSchema } from './dump.ts'
 import type { Harness } from './harness.ts'
@@ -34,6 +34,7 @@ const controlSchema = z.object({
   globalTools: names,
   commands: names,
   eventTypes: names,
+  promptBytes: z.int().optional(),
   callFails: z.boolean().default(false),
   exitsCleanly: z.boolean().default(true),
   homeFiles: z.record(z.string(), z.string()).default({}),
@@ -128,6 +129,7 @@ async function runControl(dsh: Dsh): Promise<Control> {
     globalTools: sorted(evidence.inventory?.globalTools),
     commands: sorted(evidence.inventory?.commands),
     eventTypes: sorted(ending.journal.map((entry) => (entry.type === 'event-type' ? entry.name : undefined))),
+    promptBytes: evidence.request && promptBytesOf(evidence.request, CONTROL_TASK, dsh),
     callFails: evidence.call?.result?.isError ?? false,
     exitsCleanly: ending.kind === 'exited' && ending.result.exitCode === 0 && ending.result.survivors.length === 0,
     homeFiles: await homeFiles(dsh.sandbox),

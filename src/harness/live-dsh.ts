@@ -16,9 +16,11 @@ import {
   type Requests,
   type Turn,
 } from './probe/protocol.ts'
+import { MCP_CLIENT } from './probe/servers.ts'
 
 export const PROBE_ROW = 'dsh-drive-probe'
 const GATE = 'dshDriveProbe'
+const SERVER_GATE = 'dshDriveServers'
 /** dsh gives its disposers 5 s. */
 export const EXIT_GRACE_MS = 7000
 const FATAL = /^dsh: fatal load failure: /m
@@ -35,6 +37,10 @@ export interface LaunchOptions {
   env: Environment
   /** For all that happens before `exit`. */
   timeoutMs: number
+  /** How long a starting MCP server may be idle. By default it gets as long as dsh gives it. */
+  serverIdleMs?: number
+  /** The sandbox's workspace by default. */
+  cwd?: string
 }
 
 /** A running dsh with the probe in it. */
@@ -64,13 +70,17 @@ export class LiveDsh {
     const name = `boot-${randomBytes(4).toString('hex')}`
     const journal = dsh.sandbox.path('drive', `${name}.jsonl`)
     const link = new ProbeLink()
-    const config = { journal, port: await link.listen(), gate: GATE }
+    const { serverIdleMs = options.timeoutMs, cwd = dsh.sandbox.workspace } = options
+    const config = { journal, port: await link.listen(), gate: GATE, serverGate: SERVER_GATE, serverIdleMs }
     const probe = { insert: [{ id: PROBE_ROW, name: pathToFileURL(join(PROBE_FOLDER, 'index.js')).href, config }] }
-    const patch = await dsh.writePatch(name, [probe, ...runnerPatches(options)]).catch((error: unknown) => {
-      link.close()
-      throw error
-    })
+    const patch = await dsh
+      .writePatch(name, [probe, ...runnerPatches(options), ...serverPatches(options)])
+      .catch((error: unknown) => {
+        link.close()
+        throw error
+      })
     const child = dsh.start([...options.patchFiles, patch], appArguments(options), {
+      cwd,
       env: options.env,
       // Only a backstop: questions end at the deadline, while dsh can still say what it is waiting for.
       timeoutMs: 2 ** 31 - 1,
@@ -141,10 +151,17 @@ function runnerPatches({ rows, task }: LaunchOptions): object[] {
   const runner = runnerOf(rows)
   if (!runner) return []
   if (task === undefined) return ['headless-runner', 'headless-startup'].map((id) => ({ id, disabled: true }))
-  const { id, inject = [] } = runner
-  return [
-    { id, inject: Array.isArray(inject) ? [...(inject as unknown[]), GATE] : Object.assign({ [GATE]: null }, inject) },
-  ]
+  return [waitingFor(GATE, runner)]
+}
+
+const serverPatches = ({ rows }: LaunchOptions): object[] =>
+  rows.filter(({ id, name }) => name === MCP_CLIENT && id !== undefined).map((row) => waitingFor(SERVER_GATE, row))
+
+function waitingFor(service: string, { id, inject = [] }: Row): object {
+  return {
+    id,
+    inject: Array.isArray(inject) ? [...(inject as unknown[]), service] : Object.assign({ [service]: null }, inject),
+  }
 }
 
 export function appArguments({ rows, task }: Pick<LaunchOptions, 'rows' | 'task'>): string[] {

@@ -16,8 +16,12 @@ export interface PendingRow {
   missing: string[]
 }
 
+/** dsh's codes for a model that did not answer, which says nothing about the plugin. */
+export const MODEL_UNREACHABLE =
+  /^(?:MISSING_CREDENTIAL|INVALID_CREDENTIAL|AUTH|QUOTA\w*|TRANSPORT|TIMEOUT|RATE_LIMIT|SERVER)\b/
+
 const LOADER_WRAPPER =
-  /failed to (import|apply) loader entry (\S+) \((.+?)\): (?!failed to (?:import|apply) loader entry)(.*)/s
+  /failed to (import|apply) loader entry (\S+) \(((?:(?!\): ).)+)\): (?!failed to (?:import|apply) loader entry)(.*)/s
 /** An error that points into a file comes after an excerpt: the place, the line, and carets. */
 const ROW_WARNING =
   /^(\S+) \((\S+)\): (?!pending)(failed to import:? ?)?(?:.+:\d+\n.*\n\s*\^*\n+(?=\w*Error\b))?(.*)$/gm

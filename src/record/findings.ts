@@ -81,6 +81,23 @@ const FINDINGS = {
     "Ship a browser bundle that calls `window.__ModuleLoader__.load({ id, factory })` with the package's name as `id`, and that activates.",
   ],
   'capability-failed': ['error', 'plugin', 'Fix the tool or command, or correct the `capability` entry.'],
+  'mcp-failed': [
+    'error',
+    'plugin',
+    "Make the row's `command` start a server that answers on stdio. Relative paths count from the row's `cwd`, else from where dsh is started.",
+  ],
+  'patch-duplicated': ['error', 'plugin', 'Have the installer replace its entry by id, as `dsh-drive patch add` does.'],
+  'patch-damaged': [
+    'error',
+    'plugin',
+    "Have the installer leave other people's entries as they are, and in their order.",
+  ],
+  'case-failed': [
+    'error',
+    'plugin',
+    'Fix the plugin, or freeze the case again if the change is meant. `dsh-drive case run` shows how it goes with no plugin.',
+  ],
+  'bench-failed': ['error', 'plugin', 'Fix the plugin, or update the manifest or the baseline if the change is meant.'],
   'session-unreadable': [
     'error',
     'plugin',
@@ -101,6 +118,7 @@ const FINDINGS = {
   'build-blocked': ['unknown', 'target', 'Set `allowBuilds: true` to let the build scripts run.'],
   'bad-spec': ['unknown', 'target', "Correct the target's spec or settings."],
   'companion-broken': ['unknown', 'target', 'Fix the companion or take it out of `with:`.'],
+  'case-not-run': ['unknown', 'environment', 'Provide what the case lacks, then run it again.'],
   'machine-fault': ['unknown', 'environment', 'Fix the machine, then drive again; `dsh-drive doctor` checks it.'],
   interrupted: ['unknown', 'environment', 'Drive again; `--resume` keeps what was finished.'],
 
@@ -122,9 +140,17 @@ const FINDINGS = {
     "Register on the plugin's own `ctx`, wrap anything else in `ctx.effect()`, and let disposers finish without throwing.",
   ],
   'uninstall-failed': ['warn', 'plugin', 'Make `dsh plugin remove` succeed; the output shows where it stops.'],
+  'patch-reformatted': [
+    'warn',
+    'plugin',
+    'Edit the text of the patch file in place; parsing and dumping it loses comments.',
+  ],
+  'over-budget': ['warn', 'plugin', 'Make the plugin cheaper, or raise the limit under `budgets`.'],
   'not-checked': ['warn', 'environment', 'Drive again where this check can run.'],
 
   'files-left': ['note', 'plugin', 'Say in the README where the plugin keeps its data.'],
+  'env-stripped': ['note', 'plugin', "Pass the value in the server's argv, in a file, or under the row's `env`."],
+  'baseline-differs': ['note', 'target', 'Measure the baseline again, on this machine and with this manifest.'],
   flaky: ['note', 'plugin', 'Look for a race, or for a dependence on the network or the clock.'],
 } as const satisfies Record<string, readonly [Severity, Blame, string]>
 
@@ -146,10 +172,11 @@ export const findingSchema = z.looseObject({
 })
 export type Finding = z.infer<typeof findingSchema>
 
-/** What a check reports. The drive adds the stage and the severity. */
+/** What a check reports. The drive adds the stage, and the code's defaults for what is left out. */
 export interface Fault {
   code: FindingCode
   message: string
+  severity?: Severity
   blame?: Blame
   fix?: string
   cause?: string
@@ -158,11 +185,12 @@ export interface Fault {
 
 export type Rules = Partial<Record<FindingCode, Severity>>
 
-export function defaultSeverity(code: FindingCode): Severity {
-  return FINDINGS[code][0]
+/** How bad a fault is by itself. `rules` change only the verdict, never how a drive goes. */
+export function severityOf({ code, severity }: Pick<Fault, 'code' | 'severity'>): Severity {
+  return severity ?? FINDINGS[code][0]
 }
 
-export const isError = ({ code }: Pick<Fault, 'code'>): boolean => defaultSeverity(code) === 'error'
+export const isError = (fault: Pick<Fault, 'code' | 'severity'>): boolean => severityOf(fault) === 'error'
 
 export function toFinding(
   { code, message, cause, part, ...given }: Fault,
@@ -172,7 +200,7 @@ export function toFinding(
   const [severity, blame, fix] = FINDINGS[code]
   return {
     code,
-    severity: rules[code] ?? severity,
+    severity: rules[code] ?? given.severity ?? severity,
     blame: given.blame ?? blame,
     stage,
     message,

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { caseResultSchema } from './case-result.ts'
 import { findingSchema } from './findings.ts'
 import {
   newId,
@@ -36,6 +37,7 @@ const rowSchema = z.looseObject({
   asExpected: z.boolean().optional(),
   /** Worst first. */
   findings: z.array(findingSchema).optional(),
+  cases: z.array(caseResultSchema).optional(),
   reproduce: z.string().optional(),
   /** In a run with a baseline: the verdict there. */
   baseline: z.union([verdictSchema, z.literal('absent')]).optional(),
@@ -86,6 +88,7 @@ export function rowOf(record: DriveRecord, placement: RowPlacement): MatrixRow {
     ...placement,
     asExpected: meetsExpectation(findings, placement.expect),
     findings: worstFirst(findings),
+    cases: record.stages.cases?.results,
     reproduce: record.reproduce,
   }
 }

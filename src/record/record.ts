@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto'
 import { z } from 'zod'
+import { caseResultSchema } from './case-result.ts'
 import { findingSchema } from './findings.ts'
 import { verdictSchema } from './verdict.ts'
 
@@ -32,16 +33,51 @@ const capabilityResultSchema = z.looseObject({
   detail: z.string(),
 })
 
+/** How dsh started an MCP server. `env` holds the names of the variables that arrived. */
+const serverSchema = z.looseObject({
+  row: z.string(),
+  argv: z.array(z.string()),
+  cwd: z.string(),
+  env: z.array(z.string()),
+})
+
+const benchResultSchema = z.looseObject({
+  name: z.string(),
+  status: z.enum(['passed', 'failed']),
+  summary: z.string(),
+  medianMs: z.number(),
+})
+
+export const costsSchema = z
+  .looseObject({
+    installBytes: z.int(),
+    loadMs: z.int(),
+    toolBytes: z.int(),
+    promptBytes: z.int(),
+    requestBytes: z.int(),
+  })
+  .partial()
+
 const stagesSchema = z.looseObject({
   install: stageSchema.extend({ allowBuildsNeeded: z.boolean() }),
   config: stageSchema.extend({ patchEffective: z.boolean(), layers: z.array(z.string()) }),
-  smoke: stageSchema.extend({ status: smokeStatusSchema, bootFailed: z.boolean(), taskCompleted: z.boolean() }),
+  smoke: stageSchema.extend({
+    status: smokeStatusSchema,
+    bootFailed: z.boolean(),
+    taskCompleted: z.boolean(),
+    servers: z.array(serverSchema).optional(),
+  }),
   /** `screenshot` is a PNG's path relative to the output folder. */
   client: stageSchema.extend({ screenshot: z.string().optional() }).optional(),
   capability: stageSchema
     .extend({ ...capabilityResultSchema.shape, results: z.array(capabilityResultSchema).optional() })
     .optional(),
   unload: stageSchema.optional(),
+  cases: stageSchema.extend({ results: z.array(caseResultSchema).optional() }).optional(),
+  /** `report` is the benchmark report's path relative to the output folder. */
+  bench: stageSchema
+    .extend({ results: z.array(benchResultSchema).optional(), report: z.string().optional() })
+    .optional(),
   uninstall: stageSchema,
   cleanup: z.looseObject({
     status: statusSchema,
@@ -98,6 +134,7 @@ export const recordSchema = z.looseObject({
   added: z
     .looseObject({ rows: z.array(z.string()), tools: z.array(z.string()), commands: z.array(z.string()) })
     .optional(),
+  costs: costsSchema.optional(),
   reproduce: z.string().optional(),
 })
 
@@ -105,4 +142,6 @@ export type DriveRecord = z.infer<typeof recordSchema>
 export type Stages = DriveRecord['stages']
 export type StageResult = z.infer<typeof stageSchema>
 export type CapabilityResult = z.infer<typeof capabilityResultSchema>
+export type BenchResult = z.infer<typeof benchResultSchema>
+export type CostName = keyof typeof costsSchema.shape
 export type TargetKind = z.infer<typeof targetKindSchema>

@@ -31,10 +31,16 @@ export class Redactor {
   }
 
   text(text: string): string {
-    let clean = stripVTControlCharacters(text).replaceAll(/[^\P{Cc}\n\t]/gu, '')
+    const clean = this.masked(stripVTControlCharacters(text).replaceAll(/[^\P{Cc}\n\t]/gu, ''))
+    return clean.includes('dsh-test-drive-') ? clean.replaceAll(TEMP_ROOT_NAME, TEMP_ROOT_LABEL) : clean
+  }
+
+  /** Only the secrets are changed. For text that a program will read back, where a carriage return matters. */
+  masked(text: string): string {
+    let clean = text
     for (const secret of this.#secrets) clean = clean.replaceAll(secret, MASK)
     for (const [shape, replacement] of SECRET_SHAPES) clean = clean.replaceAll(shape, replacement)
-    return clean.includes('dsh-test-drive-') ? clean.replaceAll(TEMP_ROOT_NAME, TEMP_ROOT_LABEL) : clean
+    return clean
   }
 
   /** One line of at most `maxLength` characters. The cut comes last, so it cannot expose half a secret. */
@@ -55,9 +61,15 @@ export class Redactor {
 
   /** A copy of JSON data with every string value redacted. */
   deep<T>(value: T): T {
-    const json = JSON.stringify(value, (_key, item: unknown) => (typeof item === 'string' ? this.text(item) : item))
-    return JSON.parse(json) as T
+    return mapStrings(value, (text) => this.text(text))
   }
+}
+
+/** A copy of JSON data with every string value changed. */
+export function mapStrings<T>(value: T, change: (text: string) => string): T {
+  return JSON.parse(
+    JSON.stringify(value, (_key, item: unknown) => (typeof item === 'string' ? change(item) : item)),
+  ) as T
 }
 
 /** A value as programs print it: whole, line by line, and escaped for JSON, URLs or Basic auth. */

@@ -51,8 +51,17 @@ function toolPath(): string {
 /** The values that their names mark as credentials. Short ones are flags such as `true`, not secrets. */
 export function credentialsIn(variables: Readonly<Record<string, unknown>>): string[] {
   return Object.entries(variables).flatMap(([name, value]) => {
+    if (Array.isArray(value))
+      return value.flatMap((item: unknown, index) => credentialsIn(asFlag(item, value[index - 1])))
     if (typeof value === 'object' && value !== null) return credentialsIn({ ...value })
     const snakeCase = name.replaceAll(/(?<=[a-z])(?=[A-Z])|-/g, '_')
     return typeof value === 'string' && value.length >= 8 && CREDENTIAL_NAME.test(snakeCase) ? [value] : []
   })
+}
+
+/** In an argv, a value is named by its flag: `--token VALUE` or `--token=VALUE`. */
+function asFlag(item: unknown, previous: unknown): Record<string, unknown> {
+  const [, name, value] = (typeof item === 'string' && /^([\w-]+)=(.*)/s.exec(item)) || []
+  if (name !== undefined) return { [name]: value }
+  return { [typeof previous === 'string' && previous.startsWith('-') ? previous : '']: item }
 }

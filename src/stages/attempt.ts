@@ -5,11 +5,12 @@ import { controlOf, type Control, type ControlContext } from '../harness/control
 import { Dsh, sandboxFor } from '../harness/dsh.ts'
 import type { Row } from '../harness/dump.ts'
 import { messageOf } from '../record/errors.ts'
-import { defaultSeverity, type Fault, type StageName } from '../record/findings.ts'
-import type { DriveRecord } from '../record/record.ts'
+import { severityOf, type Fault, type StageName } from '../record/findings.ts'
+import type { CostName, DriveRecord } from '../record/record.ts'
 import type { Redactor } from '../record/redact.ts'
 import { pnpmVariablesOf } from '../sandbox/registry-settings.ts'
 import { Sandbox } from '../sandbox/sandbox.ts'
+import type { Removal } from '../sandbox/temp-root.ts'
 import type { Spec } from '../targets/spec.ts'
 import { takeTurn } from './boot-turns.ts'
 import type { Job, RunContext } from './job.ts'
@@ -21,6 +22,8 @@ export interface DriveContext {
   run: RunContext
   signal: AbortSignal
   redactor: Redactor
+  /** How the removal of each of the drive's sandboxes went. */
+  removals: Removal[]
 }
 
 /** How one attempt differs from the plain drive. Reviews use these to test an explanation. */
@@ -38,6 +41,7 @@ export interface Variation {
   freshControl?: boolean
 }
 
+/** A target that is no package has one too, with an empty manifest. */
 export interface InstalledPackage {
   spec: Spec
   name: string
@@ -80,6 +84,8 @@ export class Attempt {
   tree: Tree = { rows: [], patchFiles: [], ownRows: [], patchedRows: [] }
   smoke: BootResult | undefined
   added: DriveRecord['added']
+  reloadMs = 0
+  readonly costs: Partial<Record<CostName, number>> = {}
   /** Services and rows that the plugin wanted and this profile lacks. */
   readonly wanted = { services: new Set<string>(), rows: new Set<string>() }
   readonly #controls = new Map<string, Promise<Control>>()
@@ -106,7 +112,8 @@ export class Attempt {
       pnpm_config_side_effects_cache: 'false',
     }
     const env = { ...pnpmVariablesOf(run.registry), ...sharedStore, ...variables, ...variation.placeholders }
-    const options = { run: run.root, signal, env, confine: job.settings.confine }
+    const readable = job.spec.integration ? [job.spec.location] : []
+    const options = { run: run.root, signal, env, readable, confine: job.settings.confine }
     const sandbox = await Sandbox.create(job.harness.unavailable ? options : sandboxFor(job.harness, options))
     return new Attempt(context, stages, variation, sandbox)
   }
@@ -164,7 +171,8 @@ export class Attempt {
   /** Boots the drive's tree, or the one that `options` gives. */
   async boot(options: Partial<BootOptions>, whileUp?: (boot: Boot) => Promise<void>): Promise<BootResult> {
     const { rows, patchFiles } = this.tree
-    const all = { rows, patchFiles, timeoutMs: this.job.settings.smokeTimeoutMs, ...options }
+    const { smokeTimeoutMs: timeoutMs, mcpTimeoutMs: serverIdleMs } = this.job.settings
+    const all = { rows, patchFiles, timeoutMs, serverIdleMs, ...options }
     const { blind } = await this.control()
     return takeTurn(this.context.run.root, this.variation.alone ?? false, this.context.signal, () =>
       blind === undefined ? bootDsh(this.dsh, all, whileUp) : bootBlind(this.dsh, all),
@@ -210,7 +218,7 @@ export class Attempt {
 }
 
 export function hasFailed({ faults = [] }: Outcome): boolean {
-  return faults.some(({ code }) => ['error', 'unknown'].includes(defaultSeverity(code)))
+  return faults.some((fault) => ['error', 'unknown'].includes(severityOf(fault)))
 }
 
 /** A store that strangers' code can write to is never shared. */

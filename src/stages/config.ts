@@ -1,6 +1,7 @@
 import { basename } from 'node:path'
 import { z } from 'zod'
 import { bundleSubfolders } from '../harness/add-package.ts'
+import type { Control } from '../harness/control.ts'
 import { STOCK_PROFILES } from '../harness/dsh.ts'
 import { rowLabel, type Dump, type Row } from '../harness/dump.ts'
 import { printedError } from '../harness/load-failures.ts'
@@ -11,6 +12,7 @@ import { counted, listed } from '../record/wording.ts'
 import { describeEnding, type ProcessResult } from '../sandbox/process.ts'
 import { MAX_YAML_BYTES } from '../targets/yaml-file.ts'
 import type { Attempt, InstalledPackage } from './attempt.ts'
+import { isNeighbour } from './checks/installer-faults.ts'
 import { found, type Stage } from './stage.ts'
 
 export const OVERLAY_NAME = 'drive-overlay.yml'
@@ -28,13 +30,15 @@ export const config: Stage = {
     const process = { exitCode: result.exitCode, output: result.stderr }
     if (!dump) return { faults: [dumpFault(result)], process }
 
-    const names = attempt.packages.map(({ name }) => name)
-    const ownRows = dump.rows.filter(({ layer }) => names.includes(layer))
-    const patchedRows = dump.rows.filter(({ patchedBy }) => patchedBy.some((layer) => names.includes(layer)))
+    const control = await attempt.control()
+    const layers = attempt.packages.map((installed) => layersOf(installed, dump, control, attempt))
+    const ownRows = dump.rows.filter((row) => layers.flat().includes(row.layer) && !isNeighbour(row))
+    const patchedRows = dump.rows.filter(({ patchedBy }) => patchedBy.some((layer) => layers.flat().includes(layer)))
     attempt.tree = { rows: dump.rows, patchFiles, ownRows, patchedRows }
 
-    const faults = [...takenIds(dump.rows, (await attempt.control()).rows), ...(await applyConfig(attempt))]
-    for (const installed of attempt.packages) faults.push(...(await patchFaults(installed, dump, attempt)))
+    const faults = [...takenIds(dump.rows, control.rows), ...(await applyConfig(layers[0] ?? [], attempt))]
+    for (const [index, installed] of attempt.packages.entries())
+      faults.push(...(await patchFaults(installed, layers[index] ?? [], dump, attempt)))
     const effects = [
       `inserts ${counted(ownRows.length, 'row')}`,
       ...(patchedRows.length > 0 ? [`changes ${listed(patchedRows.map(({ id }) => String(id)))}`] : []),
@@ -50,6 +54,15 @@ export const config: Stage = {
       },
     }
   },
+}
+
+/** A package's layer bears its name. The entries of a target that is no package are in files that the control lacks. */
+function layersOf({ name, spec }: InstalledPackage, dump: Dump, control: Control, { packages }: Attempt): string[] {
+  if (!spec.integration) return [name]
+  const layersIn = (rows: Row[]): string[] => rows.flatMap(({ layer, patchedBy }) => [layer, ...patchedBy])
+  const others = new Set([...layersIn(control.rows), ...packages.map((it) => it.name)])
+  const all = new Set([...layersIn(dump.rows), ...dump.skippedPatches.map(({ layer }) => layer)])
+  return [...all.difference(others)].filter((layer) => !layer.endsWith(OVERLAY_NAME))
 }
 
 async function writeOverlay({ job, sandbox }: Attempt): Promise<string[]> {
@@ -84,9 +97,9 @@ function takenIds(rows: Row[], controlRows: Row[]): Fault[] {
 }
 
 /** dsh replaces a row's whole `config`, so the merge is ours. */
-async function applyConfig({ job, tree, packages, dsh, hasTarget }: Attempt): Promise<Fault[]> {
+async function applyConfig(layers: string[], { job, tree, dsh, hasTarget }: Attempt): Promise<Fault[]> {
   if (job.settings.config === undefined || !hasTarget) return []
-  const rows = tree.ownRows.filter(({ layer, id }) => layer === packages[0]?.name && id !== undefined)
+  const rows = tree.ownRows.filter(({ layer, id }) => layers.includes(layer) && id !== undefined)
   const row = rows.find(({ name, layer }) => name === layer) ?? rows[0]
   if (!row)
     return [
@@ -101,15 +114,23 @@ async function applyConfig({ job, tree, packages, dsh, hasTarget }: Attempt): Pr
   return []
 }
 
-async function patchFaults(installed: InstalledPackage, dump: Dump, attempt: Attempt): Promise<Fault[]> {
-  const { name } = installed
-  if (!(await attempt.dsh.installed()).bundles.includes(name)) return [await noBundle(installed, attempt)]
-  const ownRows = dump.rows.filter(({ layer }) => layer === name)
+async function patchFaults(
+  installed: InstalledPackage,
+  layers: string[],
+  dump: Dump,
+  attempt: Attempt,
+): Promise<Fault[]> {
+  const { name, spec } = installed
+  if (spec.integration?.type === 'nothing') return []
+  if (!spec.integration && !(await attempt.dsh.installed()).bundles.includes(name))
+    return [await noBundle(installed, attempt)]
+  const ownRows = attempt.tree.ownRows.filter(({ layer }) => layers.includes(layer))
   const hasEffect =
-    ownRows.some(({ disabled }) => disabled !== true) || dump.rows.some(({ patchedBy }) => patchedBy.includes(name))
+    ownRows.some(({ disabled }) => disabled !== true) ||
+    dump.rows.some(({ patchedBy }) => patchedBy.some((layer) => layers.includes(layer)))
 
   const faults: Fault[] = []
-  for (const { id, reason } of dump.skippedPatches.filter(({ layer }) => layer === name)) {
+  for (const { id, reason } of dump.skippedPatches.filter(({ layer }) => layers.includes(layer))) {
     if (id !== undefined) attempt.wanted.rows.add(id)
     // One patch file serves every profile, so it may aim at a row that only another profile has.
     if (hasEffect && id !== undefined && (await isInOtherProfile(id, attempt))) continue

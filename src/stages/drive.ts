@@ -1,9 +1,8 @@
 import { basename, join } from 'node:path'
 import { writeFile } from '../record/files.ts'
-import { defaultSeverity, type StageName } from '../record/findings.ts'
+import { isError, severityOf, type StageName } from '../record/findings.ts'
 import { newId, type DriveRecord, type Stages } from '../record/record.ts'
 import { verdictOf } from '../record/verdict.ts'
-import type { Removal } from '../sandbox/temp-root.ts'
 import { Attempt, type DriveContext } from './attempt.ts'
 import { findingsOf, recordOf, stageResultOf, type StageView } from './results.ts'
 import type { Again } from './reviews/review.ts'
@@ -16,7 +15,6 @@ export class Drive {
   readonly #context: DriveContext
   readonly #run = { runId: newId('tdr'), startedAt: new Date().toISOString() }
   readonly #attempts = new Set<Attempt>()
-  readonly #removals: Removal[] = []
   #current: Attempt | undefined
   #finished: Promise<DriveRecord> | undefined
   /** Set once the drive is over. */
@@ -36,8 +34,7 @@ export class Drive {
     if (!this.#finished && stage !== 'cleanup') {
       const attempt = await (await this.#attempt()).runThrough(stage)
       const onlyNotes =
-        verdictOf(findingsOf(attempt)) === 'pass' &&
-        attempt.faults.every(({ code }) => defaultSeverity(code) === 'note')
+        verdictOf(findingsOf(attempt)) === 'pass' && attempt.faults.every((fault) => severityOf(fault) === 'note')
       if (onlyNotes) return stageResultOf(attempt, stage)
     }
     return viewOf(await this.finish(), stage)
@@ -50,8 +47,9 @@ export class Drive {
   attachments(stage: StageName): Attachment[] {
     const { redactor } = this.#context
     const attachments = this.#current?.outcomes.get(stage)?.attachments ?? []
-    return attachments.map(({ body, ...rest }) => ({
+    return attachments.map(({ title, body, ...rest }) => ({
       ...rest,
+      title: redactor.line(title),
       body: typeof body === 'string' ? redactor.text(body) : body,
     }))
   }
@@ -81,7 +79,7 @@ export class Drive {
   }
 
   #remove(attempt: Attempt): void {
-    if (this.#attempts.delete(attempt)) this.#removals.push(attempt.sandbox.root.remove())
+    if (this.#attempts.delete(attempt)) this.#context.removals.push(attempt.sandbox.root.remove())
   }
 
   readonly #again: Again = async (from, changes, { last, experiment = false } = {}) => {
@@ -140,7 +138,7 @@ export class Drive {
       const attempt = await this.#reviewed(await this.#again(first, { placeholders: undefined, specs: undefined }))
       // A retry that could not be judged takes nothing back.
       if (verdict(attempt) === 'fail' || verdict(attempt) === 'unknown') continue
-      const fault = first.faults.find(({ code }) => defaultSeverity(code) === 'error') ?? first.faults[0]
+      const fault = first.faults.find(isError) ?? first.faults[0]
       attempt.addFault(fault?.stage ?? 'smoke', {
         code: 'flaky',
         message: `${verdict(attempt)} on retry ${retry}, after ${fault?.code}: ${fault?.message}`,
@@ -159,11 +157,13 @@ export class Drive {
         summary: `kept as ${basename(this.kept)} in the temp folder; \`dsh-drive clean --kept\` removes it`,
       }
     }
-    const stuck = this.#removals.find(({ removed }) => !removed)
-    const summary = this.#context.redactor.line((stuck ?? this.#removals.at(-1))?.log.join('; ') ?? 'nothing to remove')
+    const stuck = this.#context.removals.find(({ removed }) => !removed)
+    const summary = this.#context.redactor.line(
+      (stuck ?? this.#context.removals.at(-1))?.log.join('; ') ?? 'nothing to remove',
+    )
     return {
       status: stuck ? 'fail' : 'pass',
-      quarantined: this.#removals.every(({ quarantined }) => quarantined),
+      quarantined: this.#context.removals.every(({ quarantined }) => quarantined),
       removed: !stuck,
       summary,
     }

@@ -2,13 +2,15 @@ import { rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { addPackage, lockedResolution, manifestSchema, readManifest } from '../harness/add-package.ts'
 import { CONTROL_TASK } from '../harness/control.ts'
-import { Dsh } from '../harness/dsh.ts'
+import { Dsh, STOCK_PROFILES } from '../harness/dsh.ts'
 import { messageOf } from '../record/errors.ts'
 import { isError, type Fault } from '../record/findings.ts'
 import { withLock } from '../sandbox/cache.ts'
-import type { Spec } from '../targets/spec.ts'
+import type { Integration, Spec } from '../targets/spec.ts'
 import { sharesStore, type Attempt, type InstalledPackage } from './attempt.ts'
 import { installFault } from './checks/install-faults.ts'
+import { weighInstall } from './costs.ts'
+import { installIntegration, integrationContent } from './integration.ts'
 import { npmrcText } from './secrets.ts'
 import { gitVariables, pinnedContent, prepareSource, remoteContent, writeNpmrc, type Refusal } from './sources.ts'
 import type { Outcome, Stage } from './stage.ts'
@@ -20,7 +22,11 @@ export const install: Stage = {
   async run(attempt) {
     const log: InstallLog = { output: '', exitCode: null, attempts: 1, builds: new Set(), faults: [], notes: [] }
     const refusal = await installAll(attempt, log)
-    const names = attempt.packages.map(({ name, manifest }) => `${name}@${manifest.version}`)
+    const names = attempt.packages.map(({ name, manifest, spec }) =>
+      spec.integration ? spec.text : `${name}@${manifest.version}`,
+    )
+    if (!refusal && attempt.packages.some(({ spec }) => !spec.integration))
+      log.faults.push(...(await weighInstall(attempt)))
     const builds = log.builds.size > 0 ? [`allowed the build of ${[...log.builds].join(', ')}`] : []
     return {
       summary: [`installed ${names.join(', ')}`, ...log.notes, ...builds].join('; '),
@@ -54,7 +60,9 @@ async function installAll(attempt: Attempt, log: InstallLog): Promise<Refusal | 
   if (old && 'fault' in old) return old
   attempt.packages = []
   for (const spec of attempt.specs) {
-    const installed = await installOne(spec, attempt, log, spec === job.spec ? old?.name : undefined)
+    const installed = spec.integration
+      ? await installEntries(spec, spec.integration, attempt, log)
+      : await installOne(spec, attempt, log, spec === job.spec ? old?.name : undefined)
     if ('fault' in installed) return installed
     attempt.packages.push(installed)
   }
@@ -124,6 +132,24 @@ async function installOldVersion(spec: Spec, attempt: Attempt, log: InstallLog):
     `upgraded from ${old.manifest.version}, which ${worked ? 'completed a turn' : 'did not complete a turn'}`,
   )
   return old
+}
+
+async function installEntries(
+  spec: Spec,
+  integration: Integration,
+  attempt: Attempt,
+  log: InstallLog,
+): Promise<InstalledPackage | Refusal> {
+  const { dsh, job } = attempt
+  // Only `dsh plugin` creates a profile of another name.
+  if (!STOCK_PROFILES.includes(dsh.profile)) await dsh.plugin(['install'], { timeoutMs: job.settings.installTimeoutMs })
+  const { faults = [], process, blocks } = await installIntegration(integration, attempt)
+  log.output += process?.output ?? ''
+  log.exitCode = process?.exitCode ?? null
+  if (blocks && faults[0]) return { fault: faults[0] }
+  log.faults.push(...faults)
+  attempt.contents.set(spec, await integrationContent(integration))
+  return { spec, name: spec.text, manifest: manifestSchema.parse({}) }
 }
 
 async function installOne(

@@ -41,6 +41,8 @@ export interface StageView {
   status: string
   summary: string
   outputTail?: string
+  /** In a stage with a test for each of its parts: how each went. */
+  results?: { name: string; status: string; summary?: unknown }[]
 }
 
 export function stageResultOf(attempt: Attempt, name: StageName): StageView & Record<string, unknown> {
@@ -84,15 +86,18 @@ export async function recordOf(
       id: job.id,
       kind: spec.kind,
       spec: spec.text,
-      resolved: target && {
-        packageName: target.name,
-        packageVersion: target.manifest.version,
-        hasBundleManifest: Boolean(target.manifest.dsh.bundle),
-        commit: target.commit,
-        integrity: target.integrity,
-      },
+      resolved: spec.integration
+        ? undefined
+        : target && {
+            packageName: target.name,
+            packageVersion: target.manifest.version,
+            hasBundleManifest: Boolean(target.manifest.dsh.bundle),
+            commit: target.commit,
+            integrity: target.integrity,
+          },
     },
     added: attempt.added,
+    costs: Object.keys(attempt.costs).length > 0 ? attempt.costs : undefined,
     reproduce: job.reproduce,
   })
   return recordSchema.parse(
@@ -118,7 +123,7 @@ export async function recordOf(
       },
       stages: { ...stages, cleanup },
       findings: findingsOf(attempt),
-      proof: stages.smoke?.summary,
+      proof: (stages.smoke ?? stages.cases)?.summary,
     }),
   )
 }

@@ -7,6 +7,7 @@ import { pnpmVariablesOf } from '../sandbox/registry-settings.ts'
 import { Sandbox } from '../sandbox/sandbox.ts'
 import { MAX_YAML_BYTES } from '../targets/yaml-file.ts'
 import type { DriveContext } from './attempt.ts'
+import { integrationContent } from './integration.ts'
 import { variablesOf } from './secrets.ts'
 import { currentContent } from './sources.ts'
 import { stagesOf } from './stages.ts'
@@ -51,7 +52,8 @@ export async function reusableRecord(context: DriveContext): Promise<DriveRecord
     const { with: companions, upgradeFrom } = job.settings
     const contents: (string | undefined)[] = []
     for (const spec of [job.spec, ...companions, ...(upgradeFrom ? [upgradeFrom] : [])]) {
-      contents.push(await currentContent(spec, context, lookUpIn).catch(() => undefined))
+      const content = spec.integration ? integrationContent(spec.integration) : currentContent(spec, context, lookUpIn)
+      contents.push(await content.catch(() => undefined))
     }
     sandbox?.root.remove()
     const now = await inputsOf(context, contents)

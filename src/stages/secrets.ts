@@ -1,7 +1,9 @@
+import { z } from 'zod'
 import { readText } from '../record/files.ts'
 import { Redactor } from '../record/redact.ts'
 import { credentialsIn, type Environment } from '../sandbox/environment.ts'
-import type { DriveSettings } from '../targets/target.ts'
+import type { DriveSettings, Target } from '../targets/target.ts'
+import { readYamlFile } from '../targets/yaml-file.ts'
 
 const MAX_NPMRC_BYTES = 2 ** 20
 
@@ -17,13 +19,27 @@ export async function npmrcText({ npmrc }: DriveSettings): Promise<string> {
   return npmrc === undefined ? '' : readText(npmrc, MAX_NPMRC_BYTES)
 }
 
-/** A redactor that also knows the secrets in a target's settings. */
-export async function redactorFor(settings: DriveSettings): Promise<Redactor> {
+/** A redactor that also knows the secrets in a target's settings, and in its entries if it is no package. */
+export async function redactorFor({ settings, spec }: Pick<Target, 'settings' | 'spec'>): Promise<Redactor> {
   const { forwardEnv, env, config, overlay, capability } = settings
   const npmrc = await npmrcText(settings).catch(() => '')
   const logins = [...npmrc.matchAll(/_(?:authToken|auth|password)\s*=\s*["']?([^\s"']+)/gi)].map(
     ([, value = '']) => value,
   )
   const forwarded = forwardEnv.flatMap((name) => process.env[name] ?? [])
-  return new Redactor([...forwarded, ...logins, ...credentialsIn({ env, config, overlay, capability })])
+  const { integration } = spec
+  const files = [integration?.type === 'patch' && integration.file, overlay].filter((file) => typeof file === 'string')
+  const patches = await Promise.all(
+    files.map((file) =>
+      readYamlFile(file, z.unknown()).then(
+        ({ value }) => value,
+        () => undefined,
+      ),
+    ),
+  )
+  return new Redactor([
+    ...forwarded,
+    ...logins,
+    ...credentialsIn({ env, config, overlay, capability, integration, patches }),
+  ])
 }

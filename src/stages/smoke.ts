@@ -3,15 +3,20 @@ import type { BootEvidence } from '../harness/boot.ts'
 import type { Control } from '../harness/control.ts'
 import { isSameRow, rowLabel, type Row } from '../harness/dump.ts'
 import { within } from '../harness/live-dsh.ts'
-import { isError, type Fault } from '../record/findings.ts'
+import { isError, type Fault, type FindingCode } from '../record/findings.ts'
 import { counted, listed } from '../record/wording.ts'
 import { hasFailed, type Attempt, type BootResult } from './attempt.ts'
 import { crashFault, exitFaults, stoppedFault } from './checks/exit-faults.ts'
 import { realModelFault } from './checks/real-model.ts'
 import { rowFaults } from './checks/row-faults.ts'
+import { serverFaults } from './checks/server-faults.ts'
+import { spawnsOf, strippedVariables } from './checks/stripped-variables.ts'
 import { addedTools, toolFaults } from './checks/tool-faults.ts'
 import { turnFaults } from './checks/turn-faults.ts'
+import { weighBoot } from './costs.ts'
 import { skipped, type Outcome, type Stage } from './stage.ts'
+
+const AFTER_THE_BOOT: FindingCode[] = ['turn-failed', 'tool-schema-invalid', 'mcp-failed', 'env-stripped']
 
 export const smoke: Stage = {
   name: 'smoke',
@@ -37,8 +42,11 @@ export const smoke: Stage = {
 
     const faults = await bootFaults(evidence, control, attempt)
     const explained = [...attempt.outcomes].some(([name, outcome]) => name !== 'install' && hasFailed(outcome))
-    if (!faults.some(isError) && !explained)
+    if (!hasFailed({ faults }) && !explained)
       faults.push(...(ending.kind === 'died' ? [crashFault(ending)] : exitFaults(ending, control)))
+    if (!hasFailed({ faults })) faults.push(...weighBoot(evidence, control, attempt))
+    faults.push(...(await strippedVariables(evidence, attempt)))
+    const servers = spawnsOf(evidence, attempt)
     const realFault = model === 'real' && !faults.some(isError) ? await realModelFault(attempt) : undefined
     if (realFault) faults.push(realFault)
 
@@ -57,10 +65,9 @@ export const smoke: Stage = {
       process: ending.result,
       durationMs: performance.now() - startedAt - inOtherStages,
       fields: {
-        bootFailed: faults.some(
-          (fault) => isError(fault) && fault.code !== 'turn-failed' && fault.code !== 'tool-schema-invalid',
-        ),
+        bootFailed: faults.some((fault) => isError(fault) && !AFTER_THE_BOOT.includes(fault.code)),
         taskCompleted: evidence.turn?.outcome === 'completed' && !realFault,
+        servers: servers.length > 0 ? servers : undefined,
       },
     } satisfies Outcome
   },
@@ -72,7 +79,7 @@ async function bootAndCheck(attempt: Attempt, control: Control): Promise<BootRes
   let turnEndedAt = 0
   const boot = await attempt.boot({ task }, async (up) => {
     turnEndedAt = performance.now()
-    if ((await bootFaults(up.evidence, control, attempt)).some(isError)) return
+    if (hasFailed({ faults: await bootFaults(up.evidence, control, attempt) })) return
     for (const stage of attempt.stages) {
       if (!stage.inBoot || up.live.hasExited || up.live.timedOut) continue
       up.live.restartClock()
@@ -108,7 +115,11 @@ async function bootFaults(evidence: BootEvidence, control: Control, attempt: Att
   if (rows.length > 0) return rows
   const stopped = stoppedFault(evidence, packages.map(({ name }) => name).join(' and '), job.settings.smokeTimeoutMs)
   if (stopped) return [stopped]
-  const faults = [...turnFaults(evidence, control), ...(await toolFaults(evidence, control))]
+  const faults = [
+    ...turnFaults(evidence, control),
+    ...serverFaults(evidence, attempt),
+    ...(await toolFaults(evidence, control)),
+  ]
   if (control.blind !== undefined) {
     const message = `the probe does not work in this dsh (${control.blind}), so only what the model saw was checked: not the rows, the page, capabilities or unloading`
     return [

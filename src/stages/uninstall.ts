@@ -6,8 +6,9 @@ import type { Fault } from '../record/findings.ts'
 import { listed } from '../record/wording.ts'
 import { describeEnding } from '../sandbox/process.ts'
 import type { Attempt } from './attempt.ts'
+import { uninstallIntegration } from './integration.ts'
 import { writeNpmrc } from './sources.ts'
-import type { Stage } from './stage.ts'
+import type { Outcome, Stage } from './stage.ts'
 
 export const uninstall: Stage = {
   name: 'uninstall',
@@ -15,31 +16,36 @@ export const uninstall: Stage = {
   limitMs: ({ settings }) => 2 * settings.uninstallTimeoutMs + settings.configTimeoutMs + settings.smokeTimeoutMs,
 
   async run(attempt) {
-    const { dsh, job, packages } = attempt
-    const names = packages.map(({ name }) => name)
-    const remaining = async (): Promise<string[]> => {
-      const { dependencies, bundles } = await dsh.installed()
-      return names.filter((name) => name in dependencies || bundles.includes(name))
-    }
-    const remove = (): ReturnType<typeof dsh.plugin> =>
-      dsh.plugin(['remove', ...names], { timeoutMs: job.settings.uninstallTimeoutMs })
-    await writeNpmrc(attempt.sandbox, attempt.context, false)
-    let result = await remove()
-    // pnpm sometimes hangs after its work is done, so the profile decides and not the exit code.
-    const attempts = result.timedOut && (await remaining()).length > 0 ? 2 : 1
-    if (attempts === 2) result = await remove()
-    const left = await remaining()
-    if (left.length > 0 || (result.exitCode !== 0 && !result.timedOut)) {
-      const why = result.exitCode === 0 ? `the profile still lists ${listed(left)}` : pnpmCause(result)
-      return {
-        status: 'fail',
-        faults: [{ code: 'uninstall-failed', message: `dsh plugin remove: ${why}` }],
-        process: result,
-        attempts,
-      }
-    }
-    return { summary: `removed ${listed(names)}`, faults: await aftermath(attempt), process: result, attempts }
+    const names = attempt.packages.flatMap(({ name, spec }) => (spec.integration ? [] : [name]))
+    const { integration } = attempt.job.spec
+    const removals = [
+      ...(integration && attempt.hasTarget ? [await uninstallIntegration(integration, attempt)] : []),
+      ...(names.length > 0 ? [await removePackages(names, attempt)] : []),
+    ]
+    const failed = removals.find(({ faults = [] }) => faults.some(({ code }) => code === 'uninstall-failed'))
+    const faults = removals.flatMap((removal) => removal.faults ?? [])
+    if (failed) return { ...failed, faults, status: 'fail' }
+    const summary = `removed ${listed(attempt.packages.map(({ name }) => name))}`
+    return { ...removals[0], summary, faults: [...faults, ...(await aftermath(attempt))] }
   },
+}
+
+async function removePackages(names: string[], { dsh, job, sandbox, context }: Attempt): Promise<Outcome> {
+  const remaining = async (): Promise<string[]> => {
+    const { dependencies, bundles } = await dsh.installed()
+    return names.filter((name) => name in dependencies || bundles.includes(name))
+  }
+  const remove = (): ReturnType<typeof dsh.plugin> =>
+    dsh.plugin(['remove', ...names], { timeoutMs: job.settings.uninstallTimeoutMs })
+  await writeNpmrc(sandbox, context, false)
+  let result = await remove()
+  // pnpm sometimes hangs after its work is done, so the profile decides and not the exit code.
+  const attempts = result.timedOut && (await remaining()).length > 0 ? 2 : 1
+  if (attempts === 2) result = await remove()
+  const left = await remaining()
+  if (left.length === 0 && (result.exitCode === 0 || result.timedOut)) return { process: result, attempts }
+  const why = result.exitCode === 0 ? `the profile still lists ${listed(left)}` : pnpmCause(result)
+  return { faults: [{ code: 'uninstall-failed', message: `dsh plugin remove: ${why}` }], process: result, attempts }
 }
 
 /** What the plugin left behind, and whether dsh can live with it. */
@@ -47,6 +53,10 @@ async function aftermath(attempt: Attempt): Promise<Fault[]> {
   const control = await attempt.control()
   const files = Object.entries(await homeFiles(attempt.sandbox))
   const changed = files.filter(([path, digest]) => control.homeFiles[path] !== digest).map(([path]) => path)
+  // The patch file that an installer is tried on is of our making.
+  const left = changed.filter(
+    (path) => attempt.job.spec.integration?.type !== 'installer' || path !== 'dsh-home/cordis.patch.yml',
+  )
   const bootFiles = changed.filter(affectsBoot)
   const newEvents = attempt.smoke?.ending.journal.flatMap((entry) =>
     entry.type === 'event-type' && !control.eventTypes.includes(entry.name) ? [entry.name] : [],
@@ -62,8 +72,8 @@ async function aftermath(attempt: Attempt): Promise<Fault[]> {
       code: 'uninstall-breaks-boot',
       message: `the plugin left ${culprits} changed, and without it ${bootProblem}`,
     })
-  } else if (changed.length > 0)
-    faults.push({ code: 'files-left', message: `left behind: ${listed(changed.map(homePathLabel))}` })
+  } else if (left.length > 0)
+    faults.push({ code: 'files-left', message: `left behind: ${listed(left.map(homePathLabel))}` })
   if (sessionProblem !== undefined) {
     const message = `without the plugin, its session (with events of type ${listed(newEvents ?? [])}) does not load: ${sessionProblem}`
     faults.push({ code: 'session-unreadable', message, cause: 'it writes session events of its own type' })

@@ -47,6 +47,7 @@ export const unload: Stage = {
 
     const reloaded = await live.ask('reload', null)
     if (!reloaded) return leaks([...problems, 'the reload did not finish'])
+    attempt.reloadMs = reloaded.durationMs
     const failures = journalFailures((await live.journal()).slice(beforeUnload + duringUnload.length)).filter(
       ({ row }) => isOwn(row),
     )

@@ -65,7 +65,7 @@ class DriveTests {
 
   static async open(file: string, signal: AbortSignal): Promise<DriveTests> {
     const { job, run } = await readJson(file, jobFileSchema)
-    const context = { job, run, signal, redactor: await redactorFor(job.settings) }
+    const context = { job, run, signal, redactor: await redactorFor(job), removals: [] }
     return new DriveTests(context, await reusableRecord(context))
   }
 
@@ -90,8 +90,10 @@ class DriveTests {
 
     const later = selected.slice(selected.indexOf(test) + 1)
     const own = all.filter((finding) => this.#takes(finding, test, later, isWhole))
+    const ofPart =
+      test.part === undefined ? undefined : view.results?.find(({ name }) => redactor.line(name) === test.part)
     await show(context, job, {
-      view,
+      view: ofPart ? { status: ofPart.status, summary: String(ofPart.summary) } : view,
       own,
       all,
       attachments: this.#drive

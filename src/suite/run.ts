@@ -127,7 +127,11 @@ async function runSuite(
   try {
     signal?.throwIfAborted()
     if (watch) watchSuite(vitest, suite, notify)
-    const { testModules, unhandledErrors } = await vitest.start()
+    // Every target may be skipped. The reporter has written the empty matrix by then.
+    const { testModules, unhandledErrors } = await vitest.start().catch((error: unknown) => {
+      if (suite.drives.size > 0) throw error
+      return { testModules: [], unhandledErrors: [] }
+    })
     if (watch) await untilStopped(vitest, signal)
     const tests = testModules.flatMap((module) => [...module.children.allTests()])
     // A worker that died, or a test that failed with no record, is a fault of ours that only these errors explain.

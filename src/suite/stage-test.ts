@@ -38,7 +38,7 @@ export async function show(
   for (const { title, contentType, body } of attachments) {
     const content =
       typeof body === 'string' ? { body, bodyEncoding: 'utf-8' as const } : { body: body.toString('base64') }
-    await context.annotate(title, 'notice', { contentType, ...content })
+    await context.annotate(title, 'notice', body.length > 0 ? { contentType, ...content } : undefined)
   }
   for (const finding of own.filter((it) => !failing.includes(it))) {
     await context.annotate(
@@ -64,5 +64,5 @@ export async function show(
 
 /** An error with no stack frames: ours say nothing about the plugin. */
 export function failure(name: string, message: string): Error {
-  return Object.assign(new Error(message), { name, stack: name })
+  return Object.assign(new Error(message), { name, stack: '' })
 }

@@ -89,7 +89,7 @@ export class Suite implements Reporter, PlannedSuite {
     const variants = Map.groupBy(jobs, ({ id }) => id)
     const drives = new Map<string, GeneratedDrive>()
     for (const [index, planned] of jobs.entries()) {
-      const redactor = await redactorFor(planned.settings)
+      const redactor = await redactorFor(planned)
       const { spec, harness, profile, settings } = planned
       const target = redactor.deep({ id: planned.id, kind: spec.kind, spec: spec.text })
       const job = {
@@ -112,7 +112,7 @@ export class Suite implements Reporter, PlannedSuite {
         harnessVersion: harness.version,
         reproduce: redactor.text(job.reproduce),
         source: job.source,
-        folder: spec.kind === 'path' ? spec.location : undefined,
+        folder: spec.kind === 'path' && !spec.integration ? spec.location : undefined,
         revision: this.drives.get(moduleId)?.revision ?? 0,
       })
     }

@@ -1,5 +1,7 @@
+import { statSync } from 'node:fs'
 import { stat } from 'node:fs/promises'
-import { basename, relative, resolve, sep } from 'node:path'
+import { basename, isAbsolute, relative, resolve, sep } from 'node:path'
+import glob from 'fast-glob'
 import type { Vitest } from 'vitest/node'
 import { messageOf } from '../record/errors.ts'
 import { readJsonIfValid } from '../record/files.ts'
@@ -17,9 +19,22 @@ const isIn = (folder: string, path: string): boolean => (path + sep).startsWith(
 function localPathsOf({ spec, settings }: Job): string[] {
   const specs = [spec, ...settings.with, ...(settings.upgradeFrom ? [settings.upgradeFrom] : [])]
   const local = specs.filter(
-    ({ kind, location }) => (kind === 'path' || kind === 'tarball') && !/^https?:/.test(location),
+    ({ kind, location, integration }) =>
+      (kind === 'path' || kind === 'tarball') && !/^https?:/.test(location) && !integration,
   )
-  return [...local.map(({ location }) => location), ...(typeof settings.overlay === 'string' ? [settings.overlay] : [])]
+  const { integration } = spec
+  const { overlay, bench, cases } = settings
+  const words = [
+    integration?.type === 'patch' && integration.file,
+    integration?.type === 'mcp' && integration.config.args,
+    integration?.type === 'installer' && [...integration.install, ...integration.uninstall],
+    overlay,
+    bench && Object.values(bench),
+    cases && glob.sync(cases.patterns, { cwd: cases.base, absolute: true }),
+  ]
+  const isFile = (word: unknown): word is string =>
+    typeof word === 'string' && isAbsolute(word) && statSync(word, { throwIfNoEntry: false })?.isFile() === true
+  return [...local.map(({ location }) => location), ...words.flat().filter(isFile)]
 }
 
 /** Rewrites the modules that a changed plugin or targets file touches, which makes vitest rerun just those. */

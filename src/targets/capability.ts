@@ -1,6 +1,6 @@
 import { z } from 'zod'
 
-const expectationSchema = z
+export const expectationSchema = z
   .union([z.string(), z.strictObject({ regex: z.string(), flags: z.string().optional() })])
   .refine(compiles, 'is not a valid regular expression')
 type Expectation = string | { regex: string; flags?: string }

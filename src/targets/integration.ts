@@ -5,6 +5,7 @@ import { z } from 'zod'
 import { shellLine } from '../record/wording.ts'
 import { textSchema, variableName } from './settings.ts'
 import { localPath, programPath, type Spec } from './spec.ts'
+import type { TargetEntry } from './targets-file.ts'
 
 const word = z.union([z.string().regex(/^[^\0]*$/, 'must not hold a NUL'), z.number(), z.boolean()])
 /** `!!js`, which dsh evaluates when it boots. */
@@ -93,3 +94,12 @@ function anchored(arg: string, base: string, cwd: string | undefined): string {
 }
 
 const asText = (value: Word): Word => (typeof value === 'object' ? value : String(value))
+
+/** The entry that runs cases with no plugin. The model's variables reach only a case whose model is `real`. */
+export function bareCasesTarget(cases: string[], forwardEnv: string[] = []): TargetEntry {
+  return {
+    cases,
+    model: 'scripted',
+    forwardEnv: ['DEEPSEEK_API_KEY', 'DEEPSEEK_BASE_URL', 'DEEPSEEK_SEARCH_BASE_URL', ...forwardEnv],
+  }
+}

@@ -70,7 +70,7 @@ test('installed by pnpm from a tarball, the command, the library and the vitest 
       console.log(JSON.stringify([result.exitCode, verdicts]))`,
   })
   expect((await run(cwd, bin('vitest'), 'run', '--reporter', 'verbose')).all).toMatch(
-    /own.*✓.*some-plugin > smoke.*1 pass in/s,
+    /✓[^\n]*some-plugin > smoke.*1 pass in.*all as expected/s,
   )
   await run(cwd, bin('dsh-drive'), './some-plugin', '--dsh', NPM_DSH, '--reporter', 'html', '--out', 'by-command')
   expect(existsSync(join(cwd, 'by-command', 'vitest-html', 'index.html'))).toBe(true)

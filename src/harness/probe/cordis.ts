@@ -19,6 +19,7 @@ export interface Fiber {
   ctx: Context
   state: number
   entry?: Entry
+  config?: unknown
   inject: Record<string, unknown>
   inertia?: Promise<void>
   _error?: unknown
@@ -42,12 +43,14 @@ export interface Agent {
   session: { id: string }
   followup(message: object): void
   whenIdle(): Promise<void>
+  cancel(cause: { kind: 'user' }): void
 }
 
 export interface SessionEvent {
   type: string
   data?: {
     reason?: { kind?: string; error?: { code?: string; message?: string } }
+    usage?: { inputTokens?: number; outputTokens?: number }
     message?: ToolResultFields & { content?: ToolResultFields[] }
   }
 }

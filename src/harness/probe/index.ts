@@ -4,7 +4,8 @@ import { allServices, need, rootOf, type Context } from './cordis.ts'
 import { causesOf, noteFailures, openJournal } from './journal.ts'
 import type { Answer, Operation, ProbeConfig, Requests, Turn } from './protocol.ts'
 import { Reloading } from './reloading.ts'
-import { launcherReady, snapshotOf, treeSettled } from './tree.ts'
+import { watchServers } from './servers.ts'
+import { launcherReady, snapshotOf, timeActivations, treeSettled } from './tree.ts'
 import { Turns } from './turns.ts'
 
 // The probe is a dsh plugin. It runs inside the harness under test, so it imports only Node's own modules.
@@ -21,12 +22,15 @@ export function apply(ctx: Context, config: ProbeConfig): void {
   // dsh applies rows again when a patch file changes.
   if (!started) start(rootOf(ctx), config)
   started = true
+  ctx.provide(config.serverGate, {})
   closeGate = ctx.provide(config.gate, {})
 }
 
-function start(root: Context, { journal, port }: ProbeConfig): void {
+function start(root: Context, { journal, port, serverIdleMs }: ProbeConfig): void {
   const note = openJournal(journal)
   noteFailures(root, note)
+  timeActivations(root)
+  watchServers(root, note, serverIdleMs)
   const turns = new Turns(root, note)
   const reloading = new Reloading(root)
   const runnerDone = Promise.withResolvers<Turn>()

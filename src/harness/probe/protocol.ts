@@ -13,6 +13,10 @@ const liveRowSchema = z.object({
   missing: z.array(z.string()),
   /** Those that fibers inside it wait for, which is normal for optional services. */
   nestedMissing: z.array(z.string()),
+  /** When it first became active, in ms since the probe started. */
+  activeAtMs: z.number().optional(),
+  /** Of a row that mounts an MCP server. */
+  server: z.object({ name: z.string(), isRemote: z.boolean() }).optional(),
 })
 
 const snapshotSchema = z.object({ rows: z.array(liveRowSchema), services: z.array(z.string()) })
@@ -39,6 +43,20 @@ export const journalEntrySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('event-type'), name: z.string() }),
   z.object({ type: z.literal('tool-result'), callId: z.string(), isError: z.boolean() }),
   z.object({ type: z.literal('tool-denied'), callId: z.string() }),
+  /** The start of a row's MCP server. `env` holds only names. */
+  z.object({
+    type: z.literal('server-spawned'),
+    row: z.string(),
+    argv: z.array(z.string()),
+    cwd: z.string(),
+    env: z.array(z.string()),
+  }),
+  z.object({
+    type: z.literal('server-lost'),
+    row: z.string(),
+    how: z.enum(['unstartable', 'ended', 'mute']),
+    detail: z.string(),
+  }),
   z.object({ type: z.literal('exit'), stack: z.string() }),
   /** What keeps the process alive after it was asked to exit. */
   z.object({ type: z.literal('lingering'), resources: z.array(z.string()) }),
@@ -63,9 +81,20 @@ export const ANSWERS = {
   command: z.object({ isError: z.boolean(), text: z.string() }).nullable(),
   page: z.object({ clientModules: z.array(z.object({ id: z.string(), url: z.string() })) }),
   unload: z.object({ hung: z.array(z.string()), errors: z.array(causeSchema), globalTools: z.array(z.string()) }),
-  reload: z.object({ errors: z.array(causeSchema), snapshot: snapshotSchema, strayEffects: z.array(z.string()) }),
+  reload: z.object({
+    errors: z.array(causeSchema),
+    snapshot: snapshotSchema,
+    strayEffects: z.array(z.string()),
+    durationMs: z.number(),
+  }),
   readSession: z.object({ error: z.string().optional() }),
   exit: z.null(),
+}
+
+/** Limits on all the turns of a boot. Once one is passed, the running turn is cancelled. */
+export interface Budget {
+  maxSteps?: number
+  maxTokens?: number
 }
 
 export interface Requests {
@@ -75,7 +104,7 @@ export interface Requests {
   /** Waits for the headless runner to finish its task. */
   awaitRunner: null
   /** Sends a message to the last turn's agent, or to a new one. `approve` answers what dsh would ask its user. */
-  turn: { text: string; approve: boolean }
+  turn: { text: string; approve: boolean; llm?: { provider: string; model: string }; budget?: Budget }
   inventory: null
   command: { line: string }
   page: null
@@ -99,4 +128,7 @@ export interface ProbeConfig {
   port: number
   /** The service that the headless runner is made to wait for, so that its exit is ours to release. */
   gate: string
+  /** The service that MCP rows are made to wait for, so that no server starts unseen. */
+  serverGate: string
+  serverIdleMs: number
 }

@@ -40,16 +40,18 @@ export class Reloading {
 
   async reload(): Promise<Answer<'reload'>> {
     const errors: Cause[] = []
+    const startedAt = performance.now()
     const updates = this.#entries.map((entry) =>
       entry.update({ disabled: false }).catch((error: unknown) => void errors.push(...causesOf(error))),
     )
     await Promise.all(updates)
     await treeSettled(this.#root)
+    const durationMs = performance.now() - startedAt
     // What a plugin registers on the root stays when it unloads, so it is there twice now.
     const strayEffects = this.#rootEffects()
     for (const label of this.#effectsBefore)
       if (strayEffects.includes(label)) strayEffects.splice(strayEffects.indexOf(label), 1)
-    return { errors, snapshot: snapshotOf(this.#root), strayEffects }
+    return { errors, snapshot: snapshotOf(this.#root), strayEffects, durationMs }
   }
 
   #rootEffects(): string[] {

@@ -1,10 +1,24 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { allFibers, allServices, FIBER, need, type Context, type Entry, type Fiber } from './cordis.ts'
 import type { LiveRow, Snapshot } from './protocol.ts'
+import { serverConfigOf } from './servers.ts'
 
 const POLL_MS = 5
 const START_UP_LIMIT_MS = 20_000
 const NESTED_LIMIT_MS = 5000
+
+const activeAt = new WeakMap<Entry, number>()
+
+export function timeActivations(root: Context): void {
+  const startedAt = performance.now()
+  const onStatus = (fiber: Fiber): void => {
+    const { entry, state } = fiber
+    if (state === FIBER.active && entry?.fiber?.state === FIBER.active && !activeAt.has(entry))
+      activeAt.set(entry, performance.now() - startedAt)
+  }
+  allFibers(root).forEach(onStatus)
+  root.on('internal/status', onStatus, { global: true })
+}
 
 export function snapshotOf(root: Context): Snapshot {
   const pending = Map.groupBy(
@@ -15,11 +29,25 @@ export function snapshotOf(root: Context): Snapshot {
   return { rows, services: allServices(root).map(({ name }) => name) }
 }
 
-function liveRowOf({ options: { id, name }, disabled, fiber }: Entry, pending: Fiber[]): LiveRow {
+function liveRowOf(entry: Entry, pending: Fiber[]): LiveRow {
+  const {
+    options: { id, name },
+    disabled,
+    fiber,
+  } = entry
+  const config = serverConfigOf(entry)
   const states = ['pending', 'loading', 'active', 'failed'] as const
   const state = disabled ? 'disabled' : (states[fiber?.state ?? -1] ?? 'absent')
   const missing = state === 'pending' && fiber ? missingOf(fiber) : []
-  return { id: String(id), name: String(name), state, missing, nestedMissing: pending.flatMap(missingOf) }
+  return {
+    id: String(id),
+    name: String(name),
+    state,
+    missing,
+    nestedMissing: pending.flatMap(missingOf),
+    activeAtMs: activeAt.get(entry),
+    server: config && { name: String(config.serverName), isRemote: config.command === undefined },
+  }
 }
 
 const missingOf = ({ inject, ctx }: Fiber): string[] => Object.keys(inject).filter((key) => ctx.get(key) === undefined)

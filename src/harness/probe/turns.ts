@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { need, type Agent, type Context, type SessionEvent, type ToolExecution } from './cordis.ts'
 import type { Note } from './journal.ts'
-import type { Answer, Requests, Turn } from './protocol.ts'
+import type { Answer, Budget, Requests, Turn } from './protocol.ts'
 
 type Decision = { kind?: string } | undefined
 
@@ -12,6 +12,8 @@ export class Turns {
   #last: Turn = {}
   #agent: Agent | undefined
   #approve = false
+  #budget: Budget = {}
+  readonly #spent = { steps: 0, tokens: 0 }
 
   constructor(root: Context, note: Note) {
     this.#root = root
@@ -19,6 +21,7 @@ export class Turns {
     const onEvent = ({ id }: { id: string }, { type, data }: SessionEvent): void => {
       if (!types.has(type)) note({ type: 'event-type', name: type })
       types.add(type)
+      this.#spend({ type, data })
       const result = data?.message?.toolCallId === undefined ? data?.message?.content?.[0] : data.message
       if (type === 'tool/result')
         note({ type: 'tool-result', callId: String(result?.toolCallId), isError: result?.isError === true })
@@ -62,8 +65,9 @@ export class Turns {
     return this.#last
   }
 
-  async run({ text, approve }: Requests['turn']): Promise<Turn> {
-    const agent = await this.#ownAgent()
+  async run({ text, approve, llm, budget = {} }: Requests['turn']): Promise<Turn> {
+    const agent = await this.#ownAgent(llm)
+    this.#budget = budget
     this.#approve = approve
     this.#ended.delete(agent.session.id)
     agent.followup({ id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source: { kind: 'user' } })
@@ -91,12 +95,23 @@ export class Turns {
     }
   }
 
-  async #ownAgent(): Promise<Agent> {
+  #spend({ type, data }: SessionEvent): void {
+    if (type === 'step/start') this.#spent.steps++
+    else if (type === 'assistant/message')
+      this.#spent.tokens += (data?.usage?.inputTokens ?? 0) + (data?.usage?.outputTokens ?? 0)
+    else return
+    const { maxSteps = Infinity, maxTokens = Infinity } = this.#budget
+    // Not from inside the session's own event.
+    if (this.#spent.steps > maxSteps || this.#spent.tokens > maxTokens)
+      queueMicrotask(() => this.#agent?.cancel({ kind: 'user' }))
+  }
+
+  async #ownAgent(llm?: Requests['turn']['llm']): Promise<Agent> {
     if (this.#agent) return this.#agent
     // Where there are presets, the built-in tools belong to them.
     const presets = this.#root.get('agentPresets')
     const preset = await presets?.resolve()
-    const { provider, model } = need(this.#root, 'agentDefaultModel').currentSelection()
+    const { provider, model } = llm ?? need(this.#root, 'agentDefaultModel').currentSelection()
     const { agent } = await need(this.#root, 'agents').create({
       sessionId: `session-${randomUUID()}`,
       meta: { cwd: process.cwd(), ...(preset && { agentPreset: preset.id }) },

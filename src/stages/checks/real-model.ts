@@ -1,10 +1,9 @@
 import { bootDsh } from '../../harness/boot.ts'
 import { inBareHarness } from '../../harness/control.ts'
-import { causeOfDeath } from '../../harness/load-failures.ts'
+import { causeOfDeath, MODEL_UNREACHABLE } from '../../harness/load-failures.ts'
 import type { Fault } from '../../record/findings.ts'
 import type { Attempt, BootResult } from '../attempt.ts'
 import { variablesOf } from '../secrets.ts'
-import { MODEL_UNREACHABLE } from './turn-faults.ts'
 
 /** Sends the task to the real model, in a boot of its own. */
 export async function realModelFault(attempt: Attempt): Promise<Fault | undefined> {

@@ -7,6 +7,7 @@ import type { Fault } from '../../record/findings.ts'
 import { listed } from '../../record/wording.ts'
 import type { Attempt } from '../attempt.ts'
 import { OVERLAY_NAME } from '../config.ts'
+import { lostServer } from './server-faults.ts'
 
 const CLASH =
   /((?:[a-z]+ ){1,2}"[^"]+") (?:is already|has been) registered|duplicate ((?:[a-z]+ ){1,3}(?:"[^"]+"|id: \S+))/
@@ -15,7 +16,10 @@ const CLASH =
 export function rowFaults(evidence: BootEvidence, control: Control, attempt: Attempt): Fault[] {
   const failures = loadFailures(evidence).filter(({ row }) => !control.failingRows.includes(row?.id ?? ''))
   // What waits for a row that failed is only a consequence.
-  if (failures.length > 0) return failures.map((failure) => failureFault(failure, attempt))
+  if (failures.length > 0)
+    return failures.map(
+      (failure) => (failure.row && lostServer(failure.row, evidence)) ?? failureFault(failure, attempt),
+    )
 
   const gated = [...evidence.stderr.matchAll(/^dsh: (disabling profile plugin row|skipping profile bundle) (.+)$/gm)]
   if (gated.length > 0) return gated.map(([line]) => ({ code: 'harness-incompatible', message: line }))

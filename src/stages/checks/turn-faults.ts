@@ -1,10 +1,7 @@
 import type { BootEvidence } from '../../harness/boot.ts'
 import type { Control } from '../../harness/control.ts'
+import { MODEL_UNREACHABLE } from '../../harness/load-failures.ts'
 import type { Fault } from '../../record/findings.ts'
-
-/** dsh's codes for a model that did not answer, which says nothing about the plugin. */
-export const MODEL_UNREACHABLE =
-  /^(?:MISSING_CREDENTIAL|INVALID_CREDENTIAL|AUTH|QUOTA\w*|TRANSPORT|TIMEOUT|RATE_LIMIT|SERVER)\b/
 
 /** Whether the scripted turn, with its tool call, went as it does in the control. */
 export function turnFaults({ turn, call, modelRequests, probeError }: BootEvidence, control: Control): Fault[] {

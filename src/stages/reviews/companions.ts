@@ -1,4 +1,4 @@
-import { defaultSeverity, isError, type Fault } from '../../record/findings.ts'
+import { severityOf, isError, type Fault } from '../../record/findings.ts'
 import type { Spec } from '../../targets/spec.ts'
 import type { Attempt, StageFault } from '../attempt.ts'
 import { minimalFailingSets } from './minimal-sets.ts'
@@ -10,8 +10,9 @@ const MAX_EXPERIMENTS = 100
 /** With several packages installed, a fault is placed by driving subsets of them. */
 export const placeBlame: Review = async (whole, again) => {
   const { specs, job } = whole
-  const isSuspect = ({ code }: Fault): boolean =>
-    ['error', 'warn'].includes(defaultSeverity(code)) && code !== 'not-checked' && code !== 'needs-config'
+  const isSuspect = (fault: Fault): boolean =>
+    ['error', 'warn'].includes(severityOf(fault)) &&
+    !['not-checked', 'needs-config', 'over-budget'].includes(fault.code)
   if (specs.length < 2 || !whole.faults.some(isSuspect)) return whole
 
   const experiments = new Map([[specs.map((_, index) => index).join(), whole]])

@@ -55,7 +55,9 @@ export const tryPlaceholders: Review = async (first, again) => {
 
 function namesIn(attempt: Attempt): string[] {
   const messages = errorsOf(attempt).flatMap(({ stage, code, message }) =>
-    stage === 'install' || code === 'module-not-found' ? [] : [message],
+    ['install', 'cases', 'bench'].includes(stage) || code === 'module-not-found' || code === 'env-stripped'
+      ? []
+      : [message],
   )
   return [...new Set(messages.join('\n').match(VARIABLE))]
 }

@@ -1,5 +1,5 @@
 import { listed } from '../../record/wording.ts'
-import { defaultSeverity } from '../../record/findings.ts'
+import { severityOf } from '../../record/findings.ts'
 import { placeBlame } from './companions.ts'
 import { confirmControl, freePorts, retryNetwork } from './environment.ts'
 import { blameHostCopies } from './host-copies.ts'
@@ -10,7 +10,7 @@ import { errorsOf, isGate, type Review } from './review.ts'
 /** Says whether a wider version range is all that a refused plugin needs. */
 const adviseOnGate: Review = async (attempt) => {
   const behind = listed([...new Set(errorsOf(attempt).map(({ code }) => code))])
-  const unproven = attempt.smoke === undefined || attempt.faults.some(({ code }) => defaultSeverity(code) === 'unknown')
+  const unproven = attempt.smoke === undefined || attempt.faults.some((fault) => severityOf(fault) === 'unknown')
   const widen = `Widen \`engines.dsh\`, or the \`@deepseek-ai/dsh*\` peer ranges, to include ${attempt.job.harness.version}.`
   const advice = behind
     ? {

@@ -1,0 +1,79 @@
+import { renderFailures, renderGradleResult } from '../gradle/render.ts'
+import { watchReports } from '../gradle/reports.ts'
+import { runGradle } from '../gradle/run.ts'
+import { judgeReports, summarise, type TestSummary } from '../gradle/summary.ts'
+import { UsageError } from '../record/errors.ts'
+import type { Redactor } from '../record/redact.ts'
+import { hostVariables } from '../sandbox/environment.ts'
+import { describeEnding } from '../sandbox/process.ts'
+import type { Sandbox } from '../sandbox/sandbox.ts'
+import type { Miss } from './assertions.ts'
+import type { Assertions, Case } from './case.ts'
+
+export interface TestRun {
+  miss?: Miss
+  exitCode: number | null
+  output: string
+  summary?: TestSummary
+}
+
+interface Place {
+  cwd: string
+  sandbox: Sandbox
+  redactor: Redactor
+}
+
+/** Where a build finds its toolchain. */
+const TOOLCHAIN = /^(?:JAVA_HOME|ANDROID_HOME|ANDROID_SDK_ROOT|GRADLE_USER_HOME)$/
+const SHELL = process.platform === 'win32' ? ['cmd.exe', '/d', '/s', '/c'] : ['sh', '-c']
+
+/** Runs the case's test in its checkout, if it has one. */
+export async function runCaseTest(
+  { assertions: { testCommand, junit, gradle }, timeoutMs }: Case,
+  place: Place,
+): Promise<TestRun | undefined> {
+  if (gradle) return runGradleTest(gradle, place)
+  if (testCommand === undefined) return undefined
+  const { cwd, sandbox, redactor } = place
+  const readReports = junit === undefined ? undefined : await watchReports(cwd, junit)
+  const result = await sandbox.run([...SHELL, testCommand], { cwd, timeoutMs, env: hostVariables(TOOLCHAIN) })
+  const summary = readReports && summarise(await readReports(), redactor)
+  const reports = summary && judgeReports(summary)
+  const passed = result.exitCode === 0 && (reports?.outcome ?? 'passed') === 'passed'
+  const why = [`\`${testCommand}\` ${describeEnding(result)}`, reports?.message].filter(Boolean).join('. ')
+  return {
+    miss: passed ? undefined : { reason: 'test-failed', summary: why },
+    exitCode: result.exitCode,
+    output: [result.output, ...(summary ? renderFailures(summary) : [])].join('\n'),
+    summary,
+  }
+}
+
+async function runGradleTest(
+  options: NonNullable<Assertions['gradle']>,
+  { cwd, sandbox, redactor }: Place,
+): Promise<TestRun> {
+  try {
+    const result = await runGradle(options, {
+      root: cwd,
+      env: sandbox.environment(hostVariables(TOOLCHAIN)),
+      signal: sandbox.options.signal,
+      sandboxRoot: sandbox.root.path,
+      argvPrefix: sandbox.argvPrefix,
+      redactor,
+    })
+    const hasNoJava =
+      result.summary.total === 0 &&
+      /JAVA_HOME is (?:not set|set to an invalid)|SDK location not found/.test(result.rawOutputTail)
+    const reason = result.executionStatus === 'execution_error' || hasNoJava ? 'service-unavailable' : 'test-failed'
+    return {
+      miss: result.success ? undefined : { reason, summary: `${result.gradleTask}: ${result.message}` },
+      exitCode: result.success ? 0 : 1,
+      output: renderGradleResult(result),
+      summary: result.summary,
+    }
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error
+    return { miss: { reason: 'test-failed', summary: error.message }, exitCode: null, output: '' }
+  }
+}

@@ -1,0 +1,114 @@
+import { ChildProcess } from 'node:child_process'
+import { errorMonitor, type EventEmitter } from 'node:events'
+import { readdirSync, readFileSync } from 'node:fs'
+import { isDeepStrictEqual } from 'node:util'
+import { FIBER, type Context, type Entry } from './cordis.ts'
+import type { Note } from './journal.ts'
+
+export const MCP_CLIENT = '@deepseek-ai/dsh-mcp-client'
+
+interface ServerConfig {
+  serverName?: string
+  command?: string
+  args?: string[]
+  env?: Record<string, string>
+}
+
+interface SpawnOptions {
+  args: string[]
+  cwd?: string
+  envPairs?: string[]
+}
+type Spawn = (this: ChildProcess, options: SpawnOptions) => unknown
+
+const POLL_MS = 250
+/** Less than this is the ticking of timers, not work. */
+const WORK = { ticks: 10, bytesRead: 65_536 }
+
+export function serverConfigOf({ options, fiber }: Entry): ServerConfig | undefined {
+  return options.name === MCP_CLIENT ? (fiber?.config as ServerConfig | undefined) : undefined
+}
+
+/** Notes how each MCP row's server is started, and how it is lost. dsh itself says nothing of either. */
+export function watchServers(root: Context, note: Note, idleMs: number): void {
+  // Every way to start a child ends here, with the environment as the child gets it.
+  const prototype = ChildProcess.prototype as unknown as { spawn: Spawn }
+  const { spawn } = prototype
+  prototype.spawn = function (options) {
+    const result = spawn.call(this, options)
+    const entry = [...(root.get('loader')?.entries() ?? [])].find((it) => isServerOf(it, options))
+    if (entry) watchServer(this, options, entry, note, idleMs)
+    return result
+  }
+}
+
+function isServerOf(entry: Entry, { args: argv, envPairs = [] }: SpawnOptions): boolean {
+  const { command, args = [], env = {} } = serverConfigOf(entry) ?? {}
+  return (
+    isDeepStrictEqual(argv, [command, ...args]) &&
+    Object.entries(env).every(([name, value]) => envPairs.includes(`${name}=${value}`))
+  )
+}
+
+function watchServer(child: ChildProcess, options: SpawnOptions, entry: Entry, note: Note, idleMs: number): void {
+  const row = String(entry.options.id)
+  const env = (options.envPairs ?? []).map((pair) => pair.slice(0, pair.indexOf('='))).sort()
+  note({ type: 'server-spawned', row, argv: options.args, cwd: options.cwd || process.cwd(), env })
+  // A monitor sees the error without handling it.
+  const emitter: EventEmitter = child
+  emitter.on(errorMonitor, ({ message }: Error) =>
+    note({ type: 'server-lost', row, how: 'unstartable', detail: message }),
+  )
+  child.on('exit', (code, signal) => {
+    const detail = signal ? `was killed by ${signal}` : `exited with code ${code}`
+    if (!child.killed) note({ type: 'server-lost', row, how: 'ended', detail })
+  })
+
+  const { pid } = child
+  if (pid === undefined || process.platform !== 'linux') return
+  // dsh waits a minute for an answer. A server that is downloading or compiling gets that minute; an idle one does not.
+  let last = { ticks: 0, bytesRead: 0, at: Date.now() }
+  const timer = setInterval(() => {
+    if (entry.fiber?.state !== FIBER.loading || child.exitCode !== null || child.signalCode) return clearInterval(timer)
+    const { pids, ...now } = activityOf(pid)
+    if (Math.abs(now.ticks - last.ticks) >= WORK.ticks || Math.abs(now.bytesRead - last.bytesRead) >= WORK.bytesRead)
+      last = { ...now, at: Date.now() }
+    if (Date.now() - last.at < idleMs) return
+    note({ type: 'server-lost', row, how: 'mute', detail: `sat idle for ${idleMs / 1000} s without answering` })
+    child.kill('SIGKILL')
+    // A wrapper's child would keep the pipes open, and dsh waiting.
+    for (const member of pids) unlessGone(() => process.kill(member, 'SIGKILL'))
+  }, POLL_MS).unref()
+}
+
+/** The processor time and the reading of a process and all below it. */
+function activityOf(leader: number): { pids: number[]; ticks: number; bytesRead: number } {
+  const read = (pid: number, file: string): string =>
+    unlessGone(() => readFileSync(`/proc/${pid}/${file}`, 'utf8')) ?? ''
+  const table = readdirSync('/proc')
+    .map(Number)
+    .filter((pid) => pid > 0)
+    .map((pid) => ({
+      pid,
+      fields: read(pid, 'stat')
+        .replace(/^.*\) /s, '')
+        .split(' ')
+        .map(Number),
+    }))
+  const tree = table.filter(({ pid }) => pid === leader)
+  for (const member of tree) tree.push(...table.filter(({ fields }) => fields[1] === member.pid))
+  const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0)
+  return {
+    pids: tree.map(({ pid }) => pid),
+    ticks: sum(tree.flatMap(({ fields }) => fields.slice(11, 15))),
+    bytesRead: sum(tree.map(({ pid }) => Number(/rchar: (\d+)/.exec(read(pid, 'io'))?.[1] ?? 0))),
+  }
+}
+
+function unlessGone<T>(attempt: () => T): T | undefined {
+  try {
+    return attempt()
+  } catch {
+    return undefined
+  }
+}

@@ -1,0 +1,98 @@
+import { reportLabel, writeArtifact } from '../bench/artifact.ts'
+import { compareReports, describeRegression } from '../bench/compare.ts'
+import { readManifest, type Manifest } from '../bench/manifest.ts'
+import { measure, type CaseReport, type Report } from '../bench/measure.ts'
+import { Root } from '../bench/root.ts'
+import { describeFailure } from '../bench/score.ts'
+import { asStored, readReport, type StoredReport } from '../bench/stored-report.ts'
+import { UsageError } from '../record/errors.ts'
+import type { Fault } from '../record/findings.ts'
+import type { BenchResult } from '../record/record.ts'
+import { counted } from '../record/wording.ts'
+import type { Attempt } from './attempt.ts'
+import type { Job } from './job.ts'
+import { found, type Outcome, type Stage } from './stage.ts'
+
+/** One slow measurement is often the machine. A regression has to show in each of this many. */
+const MEASUREMENTS = 3
+const DAY_MS = 86_400_000
+
+export const bench: Stage = {
+  name: 'bench',
+  needs: 'install',
+  applies: ({ settings }) => settings.bench !== undefined,
+  exclusive: true,
+  // Each run has the manifest's own limit.
+  limitMs: () => DAY_MS,
+  parts: async (job) => (await readInputs(job).catch(() => undefined))?.manifest.cases.map(({ id }) => id) ?? [],
+  inputs: async (job) => readInputs(job).then(({ manifest, baseline }) => [manifest.sha256, baseline?.sha256], String),
+
+  async run(attempt) {
+    try {
+      return await benchmark(attempt)
+    } catch (error) {
+      if (!(error instanceof UsageError)) throw error
+      const fix =
+        "Correct `bench`. The manifest's paths are relative to the installed package, so its files must be published."
+      return found({ code: 'bad-spec', message: error.message, fix })
+    }
+  },
+}
+
+async function readInputs({ settings: { bench } }: Job): Promise<{ manifest: Manifest; baseline?: StoredReport }> {
+  return {
+    manifest: await readManifest(bench?.manifest ?? ''),
+    baseline: bench?.baseline === undefined ? undefined : await readReport(bench.baseline),
+  }
+}
+
+async function benchmark({ job, packages, dsh, sandbox, context }: Attempt): Promise<Outcome> {
+  const { manifest, baseline } = await readInputs(job)
+  const root = job.spec.integration ? job.spec.location : dsh.packageFolder(packages[0]?.name ?? '')
+  const measureOnce = (): Promise<Report> =>
+    measure(manifest, { root, argvPrefix: sandbox.argvPrefix, signal: context.signal })
+  const compared = (report: Report): ReturnType<typeof compareReports> | undefined =>
+    baseline && compareReports(manifest, baseline, asStored(report))
+
+  let report = await measureOnce()
+  let attempts = 1
+  const keptPace = new Set<string>()
+  for (; ; attempts++) {
+    const entries = compared(report)?.comparison.cases ?? []
+    for (const { id, passed } of entries) if (passed) keptPace.add(id)
+    const looksSlower = entries.some((entry) => 'checks' in entry && !keptPace.has(entry.id))
+    if (!looksSlower || !report.passed || attempts === MEASUREMENTS) break
+    report = await measureOnce()
+  }
+
+  const { comparison, warnings = [] } = compared(report) ?? {}
+  const problemOf = (measured: CaseReport): string | undefined => {
+    const entry = keptPace.has(measured.id) ? undefined : comparison?.cases.find(({ id }) => id === measured.id)
+    return (
+      describeFailure(measured, measured.expected, manifest.scorer) ??
+      (entry && describeRegression(entry, manifest.scorer))
+    )
+  }
+  const results = report.cases.map((measured): BenchResult => {
+    const problem = problemOf(measured)
+    const medianMs = Number((measured.summary.medianLatencyNs / 1e6).toFixed(2))
+    const summary = problem ?? `median ${medianMs} ms in ${counted(measured.summary.totalRuns, 'run')}`
+    return { name: measured.id, status: problem === undefined ? 'passed' : 'failed', summary, medianMs }
+  })
+  const failures = results.filter(({ status }) => status === 'failed')
+  const label = reportLabel(manifest.suite.name, manifest.target.revision)
+  const artifact = await writeArtifact(await Root.open(context.run.out), 'bench', label, report)
+  return {
+    summary: `${counted(results.length, 'benchmark')} passed${baseline ? ' against the baseline' : ''}`,
+    faults: [
+      ...failures.map(({ name, summary }): Fault => ({
+        code: 'bench-failed',
+        part: name,
+        message: `benchmark ${name}: ${summary}`,
+      })),
+      ...warnings.map(({ message }): Fault => ({ code: 'baseline-differs', message })),
+    ],
+    attempts,
+    fields: { results, report: artifact.path },
+  }
+}
