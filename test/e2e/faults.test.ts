@@ -225,7 +225,7 @@ const CASES = {
   },
   'dies-on-unload': {
     js: apply("ctx.effect(() => () => { setImmediate(() => { throw new Error('socket closed') }) })"),
-    is: ['partial', ['unload-leak', 'socket closed']],
+    is: ['partial', ['unclean-exit', 'socket closed']],
   },
   'loads-once': {
     js: `let used\n${apply("if (used) throw new Error('already started'); used = true")}`,
