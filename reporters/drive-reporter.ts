@@ -1,4 +1,3 @@
-import { relative } from 'node:path'
 import type { Reporter, TestCase, TestRunEndReason, TestSpecification, TestSuite, Vitest } from 'vitest/node'
 import { z } from 'zod'
 import { assembleRecord } from '../src/record/assemble.ts'
@@ -9,7 +8,7 @@ import { recordSchema, type DriveRecord } from '../src/record/record.ts'
 import { DEFAULT_OUT, ReportStore } from '../src/record/store.ts'
 import { annotationsOf, appendJobSummary, type Origin } from './github.ts'
 import { publishMatrix } from './publish.ts'
-import { Progress, renderSummary } from './terminal.ts'
+import { Progress, renderSummary, reportLine } from './terminal.ts'
 
 /** What a drive's `describe` leaves in its meta, under `dshDrive`. */
 export const driveMetaSchema = z.object({ record: recordSchema, reused: z.boolean(), kept: z.string().optional() })
@@ -114,7 +113,7 @@ export class DriveReporter implements Reporter {
     // The other shards' targets are not gone.
     if (comparison && shard) comparison.gone = []
     const markdown = await publishMatrix(this.#store, matrix, comparison)
-    const written = `Report: ${relative('.', this.#store.path('matrix.md'))}`
+    const written = reportLine(this.#store)
     summary?.write(`\n${[renderSummary(matrix, comparison), ...this.#kept.splice(0), written].join('\n')}\n`)
     if (!github) return
     const annotations = [...drives].flatMap(([moduleId, planned]) => {

@@ -2,7 +2,7 @@ import type { CaseResult } from '../src/record/case-result.ts'
 import type { Comparison } from '../src/record/compare.ts'
 import type { Finding } from '../src/record/findings.ts'
 import { isAsExpected, nameOf, type Matrix, type MatrixRow } from '../src/record/matrix.ts'
-import type { DriveRecord } from '../src/record/record.ts'
+import { stageResultsOf, type DriveRecord } from '../src/record/record.ts'
 import { counted, duration, listed } from '../src/record/wording.ts'
 import { groupByCause, namesOf } from './causes.ts'
 import { columnOf, gridOf, totalsLine, verdictLabel } from './grid.ts'
@@ -48,42 +48,30 @@ export function renderMatrix(matrix: Matrix, comparison?: Comparison): string {
   )
 }
 
-export function renderComparison(comparison: Comparison): string {
-  const lines = Object.entries(CHANGE_TITLES).flatMap(([kind, title]) =>
+/** A line for each drive that changed or still fails: the change, the target, where, both verdicts and why. */
+export function changeLines(comparison: Comparison): string[][] {
+  return Object.entries(CHANGE_TITLES).flatMap(([kind, title]) =>
     comparison[kind as keyof Comparison].flatMap(({ before, after }) => {
       const row = after ?? before
       return row
-        ? [
-            [
-              title,
-              text(nameOf(row)),
-              text(columnOf(row)),
-              before?.verdict ?? '',
-              after?.verdict ?? '',
-              text(after?.summary ?? ''),
-            ],
-          ]
+        ? [[title, nameOf(row), columnOf(row), before?.verdict ?? '', after?.verdict ?? '', after?.summary ?? '']]
         : []
     }),
   )
-  return `## Changes\n\n${lines.length > 0 ? table(['Change', 'Target', 'On', 'Before', 'After', 'Summary'], lines) : 'No verdict changed.'}`
 }
 
-export function renderRecord({
-  run,
-  target,
-  stages,
-  verdict,
-  verdictReason,
-  findings = [],
-  added,
-  costs = {},
-  reproduce,
-}: DriveRecord): string {
+export const CHANGE_HEADINGS = ['Change', 'Target', 'On', 'Before', 'After', 'Summary']
+
+export function renderComparison(comparison: Comparison): string {
+  const lines = changeLines(comparison).map((line) => line.map(text))
+  return `## Changes\n\n${lines.length > 0 ? table(CHANGE_HEADINGS, lines) : 'No verdict changed.'}`
+}
+
+export function renderRecord(record: DriveRecord): string {
+  const { run, target, stages, verdict, verdictReason, findings = [], added, costs = {}, reproduce } = record
   const { resolved } = target
-  const results = Object.entries(
-    stages as Record<string, { status: string; summary: string; durationMs?: number; outputTail?: string }>,
-  )
+  const results = stageResultsOf(record)
+  const costList = Object.entries(costs).map(([name, value]) => `${name} ${String(value)}`)
   const additions = Object.entries({ rows: added?.rows, tools: added?.tools, commands: added?.commands })
   return blocks(
     `# ${MARKS[verdict]} ${text(target.id ?? target.spec)}: ${verdict}`,
@@ -95,15 +83,7 @@ export function renderRecord({
       ...additions.flatMap(([kind, names = []]) =>
         names.length > 0 ? [`- Adds ${kind}: ${names.map(code).join(', ')}`] : [],
       ),
-      ...(Object.keys(costs).length > 0
-        ? [
-            `- Costs: ${text(
-              Object.entries(costs)
-                .map((entry) => entry.join(' '))
-                .join(', '),
-            )}`,
-          ]
-        : []),
+      ...(costList.length > 0 ? [`- Costs: ${text(costList.join(', '))}`] : []),
       ...(reproduce ? [`- Reproduce: ${code(reproduce)}`] : []),
     ].join('\n'),
     table(

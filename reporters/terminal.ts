@@ -1,7 +1,9 @@
+import { relative } from 'node:path'
 import { styleText } from 'node:util'
 import type { Comparison } from '../src/record/compare.ts'
 import { failsTheRun } from '../src/record/exit-code.ts'
 import { isAsExpected, nameOf, type Matrix, type MatrixRow } from '../src/record/matrix.ts'
+import type { ReportStore } from '../src/record/store.ts'
 import { counted, duration, listed } from '../src/record/wording.ts'
 import { groupByCause, namesOf } from './causes.ts'
 import { renderColumns } from './columns.ts'
@@ -104,6 +106,9 @@ export function renderSummary(matrix: Matrix, comparison?: Comparison): string {
     .filter(Boolean)
     .join('\n\n')
 }
+
+export const reportLine = (store: ReportStore): string =>
+  `Report: ${relative('.', store.path('matrix.md'))} and matrix.html`
 
 export function renderChanges(comparison: Comparison): string {
   const lines = Object.entries(CHANGE_TITLES).flatMap(([kind, title]) => {

@@ -15,21 +15,16 @@ import { DEFAULT_OUT, ReportStore } from '../record/store.ts'
 import { counted, shellLine } from '../record/wording.ts'
 import { suggestion } from '../targets/explain-issues.ts'
 import { bareCasesTarget } from '../targets/integration.ts'
-
-interface Output {
-  out?: string
-  json?: boolean
-}
+import { printJson, type OutputFlags } from './output.ts'
 
 const DEFAULT_PATTERN = '**/{*.case,cases/*}.y{a,}ml'
-const printJson = (value: unknown): void => console.log(JSON.stringify(value, null, 2))
 const warn = (line: string): void => console.error(new Redactor().line(line))
 
 export async function sessions({
   home = userDshHome(),
   limit,
   json,
-}: Output & { home?: string; limit: number }): Promise<void> {
+}: OutputFlags & { home?: string; limit: number }): Promise<void> {
   const { sessions: found, problems } = await recentSessions(home, limit)
   problems.forEach(warn)
   if (json) return printJson(found)
@@ -59,7 +54,7 @@ export async function freeze(
 
 export async function run(
   files: string[],
-  flags: Output & {
+  flags: OutputFlags & {
     dsh?: string[]
     profile?: string[]
     model?: 'replay' | 'real'
@@ -89,7 +84,7 @@ export async function run(
   process.exitCode = exitCode
 }
 
-export async function list(files: string[], { out = DEFAULT_OUT, json }: Output): Promise<void> {
+export async function list(files: string[], { out = DEFAULT_OUT, json }: OutputFlags): Promise<void> {
   const found = await findCases({ patterns: files.length > 0 ? files : [DEFAULT_PATTERN], base: resolve() })
   const cases = found.filter(({ name }) => name !== DEFAULT_PATTERN)
   const runs = await caseRuns(new ReportStore(out))
@@ -113,7 +108,7 @@ export async function list(files: string[], { out = DEFAULT_OUT, json }: Output)
     )
 }
 
-export async function history(given: string | undefined, { out = DEFAULT_OUT, json }: Output): Promise<void> {
+export async function history(given: string | undefined, { out = DEFAULT_OUT, json }: OutputFlags): Promise<void> {
   const runs = await caseRuns(new ReportStore(out))
   const name =
     given !== undefined && !runs.has(given) && existsSync(given) ? (await readCase(resolve(given))).name : given

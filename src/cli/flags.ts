@@ -1,5 +1,8 @@
 import { InvalidArgumentError } from 'commander'
 
+export const OUT = ['--out <dir>', 'the output folder (default: .dsh-drive)'] as const
+export const JSON_FLAG = ['--json', 'print JSON'] as const
+
 /** For a flag that can be repeated. */
 export const collect = (value: string, before: string[] = []): string[] => [...before, value]
 

@@ -7,7 +7,7 @@ import { registerClean } from './commands/clean.ts'
 import { registerDoctor } from './commands/doctor.ts'
 import { registerInit } from './commands/init.ts'
 import { registerDrive } from './commands/drive.ts'
-import { registerReport } from './commands/report.ts'
+import { registerReports } from './commands/report.ts'
 import { registerGradle } from './commands/gradle.ts'
 import { registerBench } from './commands/bench.ts'
 import { registerMcp } from './commands/mcp.ts'
@@ -22,7 +22,7 @@ const BAD_USAGE = 2
 export async function main(argv: string[]): Promise<void> {
   const program = new Command('dsh-drive').version(VERSION).enablePositionalOptions().exitOverride()
   registerDrive(program)
-  registerReport(program)
+  registerReports(program)
   registerInit(program)
   registerDoctor(program)
   registerClean(program)

@@ -1,5 +1,5 @@
 import { rm } from 'node:fs/promises'
-import type { ReportStore } from './store.ts'
+import { screenshotPath, type ReportStore } from './store.ts'
 
 /**
  * Drops all but the newest `keep` matrices, with the records and screenshots that only they use. A record that is in
@@ -22,7 +22,7 @@ export async function pruneStore(store: ReportStore, keep: number): Promise<{ ma
 
   const drop = (...path: string[]): Promise<void> => rm(store.path(...path), { force: true })
   // Matrices go last, so that a second try finishes what an interrupted one began.
-  for (const runId of unused) await Promise.all([drop('screenshots', `${runId}.png`), drop('runs', `${runId}.json`)])
+  for (const runId of unused) await Promise.all([drop(screenshotPath(runId)), drop('runs', `${runId}.json`)])
   for (const { id } of older) {
     await drop('matrices', `${id}.md`)
     await drop('matrices', `${id}.json`)

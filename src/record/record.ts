@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto'
 import { z } from 'zod'
 import { caseResultSchema } from './case-result.ts'
-import { findingSchema } from './findings.ts'
+import { findingSchema, STAGE_NAMES, type StageName } from './findings.ts'
 import { verdictSchema } from './verdict.ts'
 
 // Objects are loose and our own fields optional: records of dsh-test-drive and of later releases open whole.
@@ -145,3 +145,11 @@ export type CapabilityResult = z.infer<typeof capabilityResultSchema>
 export type BenchResult = z.infer<typeof benchResultSchema>
 export type CostName = keyof typeof costsSchema.shape
 export type TargetKind = z.infer<typeof targetKindSchema>
+
+type StageOutline = Pick<StageResult, 'summary'> &
+  Partial<Pick<StageResult, 'durationMs' | 'outputTail'>> & { status: string }
+
+/** The stages that a record has, in the order in which they run. */
+export function stageResultsOf({ stages }: DriveRecord): [StageName, StageOutline][] {
+  return STAGE_NAMES.flatMap((name) => (stages[name] ? [[name, stages[name]]] : []))
+}

@@ -8,6 +8,8 @@ import { recordSchema, runIdSchema, type DriveRecord } from './record.ts'
 
 export const DEFAULT_OUT = '.dsh-drive'
 
+export const screenshotPath = (runId: string): string => `screenshots/${runId}.png`
+
 /** The matrix that a user names: an id in `store`, another output folder, or a matrix's JSON file. */
 export async function namedMatrix(name: string, store: ReportStore): Promise<Matrix> {
   if (!existsSync(name)) {

@@ -2,6 +2,7 @@ import { basename, join } from 'node:path'
 import { writeFile } from '../record/files.ts'
 import { isError, severityOf, type StageName } from '../record/findings.ts'
 import { newId, type DriveRecord, type Stages } from '../record/record.ts'
+import { screenshotPath } from '../record/store.ts'
 import { verdictOf } from '../record/verdict.ts'
 import { Attempt, type DriveContext } from './attempt.ts'
 import { findingsOf, recordOf, stageResultOf, type StageView } from './results.ts'
@@ -116,7 +117,7 @@ export class Drive {
     const record = await recordOf(attempt, this.#run, this.#cleanupResult())
     const [screenshot] = this.attachments('client')
     if (screenshot && record.stages.client) {
-      record.stages.client.screenshot = `screenshots/${this.#run.runId}.png`
+      record.stages.client.screenshot = screenshotPath(this.#run.runId)
       await writeFile(join(run.out, record.stages.client.screenshot), screenshot.body)
     }
     this.record = record

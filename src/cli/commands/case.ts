@@ -1,12 +1,10 @@
 import { Option, type Command } from 'commander'
-import { collect, positiveInteger } from '../flags.ts'
+import { collect, JSON_FLAG, OUT, positiveInteger } from '../flags.ts'
 import { interruptible } from '../interruptible.ts'
 
 type Actions = typeof import('../case-actions.ts')
 
 const HOME = ['--home <dir>', 'the dsh home to read (default: $DSH_HOME, else ~/.dsh)'] as const
-const OUT = ['--out <dir>', 'the output folder (default: .dsh-drive)'] as const
-const JSON_FLAG = ['--json', 'print JSON'] as const
 const FORCE = ['--force', 'replace a file that exists'] as const
 
 export function registerCase(program: Command): void {

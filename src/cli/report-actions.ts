@@ -1,0 +1,68 @@
+import { existsSync } from 'node:fs'
+import { renderColumns } from '../../reporters/columns.ts'
+import { appendJobSummary } from '../../reporters/github.ts'
+import { CHANGE_HEADINGS, changeLines, renderMatrix, renderRecord } from '../../reporters/markdown.ts'
+import { publishMatrix } from '../../reporters/publish.ts'
+import { renderChanges, renderSummary, reportLine } from '../../reporters/terminal.ts'
+import { compareMatrices, rowFinder } from '../record/compare.ts'
+import { UsageError } from '../record/errors.ts'
+import { EXIT, exitCodeOf } from '../record/exit-code.ts'
+import type { Matrix } from '../record/matrix.ts'
+import { mergeRuns } from '../record/merge.ts'
+import { DEFAULT_OUT, namedMatrix, ReportStore } from '../record/store.ts'
+import { listed } from '../record/wording.ts'
+import { printJson, type OutputFlags } from './output.ts'
+
+export async function report(id: string | undefined, { out = DEFAULT_OUT, json }: OutputFlags): Promise<void> {
+  const store = new ReportStore(out)
+  const print = <T>(stored: T, render: (stored: T) => string): void =>
+    json ? printJson(stored) : void process.stdout.write(render(stored))
+  if (id?.startsWith('tdr_')) print(await store.record(id), renderRecord)
+  else print(await store.matrix(id), renderMatrix)
+}
+
+export async function diff(before: string, after: string, { out = DEFAULT_OUT, json }: OutputFlags): Promise<void> {
+  const store = new ReportStore(out)
+  const comparison = compareMatrices(await sideOf(before, store), await sideOf(after, store))
+  const lines = changeLines(comparison)
+  if (json) printJson(comparison)
+  else
+    console.log(
+      [...(lines.length > 0 ? [renderColumns([CHANGE_HEADINGS, ...lines])] : []), renderChanges(comparison)].join(
+        '\n\n',
+      ),
+    )
+  process.exitCode = comparison.regressed.length > 0 ? EXIT.surprise : EXIT.asExpected
+}
+
+/** A whole matrix, or one harness's rows of the latest. */
+async function sideOf(name: string, store: ReportStore): Promise<Pick<Matrix, 'rows'>> {
+  if (existsSync(name) || !/^(?:pypi:)?\d+\./.test(name)) return namedMatrix(name, store)
+  // PyPI spells 0.2.1-rc.2 as 0.2.1rc2.
+  const partsOf = (version = ''): string => String(version.replace('pypi:', '').match(/\d+|[a-z]+/g))
+  const all = (await store.matrix()).rows
+  const rows = all.filter(({ harness }) => partsOf(harness) === partsOf(name))
+  if (rows.length > 0) return { rows }
+  throw new UsageError(
+    `the latest matrix has no dsh ${name}; it has ${listed([...new Set(all.flatMap(({ harness }) => harness ?? []))])}`,
+  )
+}
+
+export async function merge(
+  folders: string[],
+  { out = DEFAULT_OUT, json, ...flags }: OutputFlags & { baseline?: string },
+): Promise<void> {
+  const store = new ReportStore(out)
+  const baseline = flags.baseline === undefined ? undefined : await namedMatrix(flags.baseline, store)
+  const matrix = await mergeRuns(folders, store)
+  if (baseline) {
+    const earlier = rowFinder(baseline.rows)
+    for (const row of matrix.rows) row.baseline = earlier(row)?.verdict ?? 'absent'
+  }
+  const comparison = baseline && compareMatrices(baseline, matrix)
+  const markdown = await publishMatrix(store, matrix, comparison)
+  if (process.env.GITHUB_ACTIONS === 'true') await appendJobSummary(markdown)
+  if (json) printJson(matrix)
+  else console.log(`${renderSummary(matrix, comparison)}\n${reportLine(store)}`)
+  process.exitCode = exitCodeOf(matrix)
+}
