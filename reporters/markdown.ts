@@ -18,6 +18,11 @@ export const CHANGE_TITLES: Record<keyof Comparison, string> = {
   gone: 'Gone',
 }
 
+const isMatrix = (stored: DriveRecord | Matrix): stored is Matrix => Array.isArray(stored.rows)
+
+export const renderStored = (stored: DriveRecord | Matrix): string =>
+  isMatrix(stored) ? renderMatrix(stored) : renderRecord(stored)
+
 export function renderMatrix(matrix: Matrix, comparison?: Comparison): string {
   const { rows, skipped = [], shard } = matrix
   const shared = groupByCause(rows).filter((group) => group.rows.length > 1)
@@ -132,7 +137,7 @@ function gridTable(matrix: Matrix): string {
   )
 }
 
-function caseSection(title: string, results: CaseResult[]): string {
+export function caseSection(title: string, results: CaseResult[]): string {
   const rows = results.map(({ name, status, reason, steps, totalTokens, changedFiles, summary }) =>
     [
       name,

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { renderColumns } from '../../reporters/columns.ts'
 import { appendJobSummary } from '../../reporters/github.ts'
-import { CHANGE_HEADINGS, changeLines, renderMatrix, renderRecord } from '../../reporters/markdown.ts'
+import { CHANGE_HEADINGS, changeLines, renderStored } from '../../reporters/markdown.ts'
 import { publishMatrix } from '../../reporters/publish.ts'
 import { renderChanges, renderSummary, reportLine } from '../../reporters/terminal.ts'
 import { compareMatrices, rowFinder } from '../record/compare.ts'
@@ -14,11 +14,9 @@ import { listed } from '../record/wording.ts'
 import { printJson, type OutputFlags } from './output.ts'
 
 export async function report(id: string | undefined, { out = DEFAULT_OUT, json }: OutputFlags): Promise<void> {
-  const store = new ReportStore(out)
-  const print = <T>(stored: T, render: (stored: T) => string): void =>
-    json ? printJson(stored) : void process.stdout.write(render(stored))
-  if (id?.startsWith('tdr_')) print(await store.record(id), renderRecord)
-  else print(await store.matrix(id), renderMatrix)
+  const stored = await new ReportStore(out).stored(id)
+  if (json) printJson(stored)
+  else process.stdout.write(renderStored(stored))
 }
 
 export async function diff(before: string, after: string, { out = DEFAULT_OUT, json }: OutputFlags): Promise<void> {

@@ -44,12 +44,23 @@ export class ReportStore {
     return readJson(this.#existing('runs', runIdSchema.safeParse(id).success, id), recordSchema)
   }
 
+  async recordsOf({ rows }: Pick<Matrix, 'rows'>): Promise<DriveRecord[]> {
+    const records: DriveRecord[] = []
+    for (const { runId } of rows) if (runId !== undefined) records.push(await this.record(runId))
+    return records
+  }
+
   /** The matrix with this id, or the latest. */
   async matrix(id?: string): Promise<Matrix> {
     if (id !== undefined)
       return readJson(this.#existing('matrices', matrixIdSchema.safeParse(id).success, id), matrixSchema)
     if (!this.hasMatrix()) throw new UsageError(`no matrix in ${this.folder}; drive something first, or pass --out`)
     return readJson(this.path('matrix.json'), matrixSchema)
+  }
+
+  /** The record or the matrix with this id, or the latest matrix. */
+  async stored(id?: string): Promise<DriveRecord | Matrix> {
+    return id?.startsWith('tdr_') ? this.record(id) : this.matrix(id)
   }
 
   hasMatrix(): boolean {

@@ -146,11 +146,7 @@ async function runSuite(
       for (const error of errors.slice(0, 5))
         notify(new Redactor().text(`dsh-drive: ${String((error as Error).message)}`))
     const { matrix } = reporter
-    const records = async (): Promise<DriveRecord[]> => {
-      const found: DriveRecord[] = []
-      for (const { runId } of matrix?.rows ?? []) if (runId !== undefined) found.push(await suite.store.record(runId))
-      return found
-    }
+    const records = (): Promise<DriveRecord[]> => suite.store.recordsOf(matrix ?? { rows: [] })
     const testFailed = tests.some((test) => test.result().state === 'failed')
     if (matrix)
       return {

@@ -1,0 +1,3 @@
+- insert:
+    - id: dsh-drive
+      name: dsh-drive/bundle

@@ -1,0 +1,2 @@
+# Our optional peer is the harness, which a checkout must not install.
+autoInstallPeers: false

@@ -1,0 +1,18 @@
+// The program that `driveInChild` starts. Its request comes on stdin, and its answer is one line on stdout.
+import { json } from 'node:stream/consumers'
+import { messageOf } from '../record/errors.ts'
+import { Redactor } from '../record/redact.ts'
+import { drive } from '../suite/run.ts'
+import { childRequestSchema, type ChildAnswer } from './drive-request.ts'
+
+const stop = new AbortController()
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => stop.abort())
+
+let answer: ChildAnswer
+try {
+  const request = childRequestSchema.parse(await json(process.stdin))
+  answer = { matrixId: (await drive({ ...request, signal: stop.signal, progress: process.stderr })).matrix?.id }
+} catch (error) {
+  answer = { problem: new Redactor().text(messageOf(error)) }
+}
+console.log(`\n${JSON.stringify(answer)}`)

@@ -1,0 +1,54 @@
+import { UsageError } from '../record/errors.ts'
+import type { Matrix } from '../record/matrix.ts'
+import { builtFile } from '../record/package-info.ts'
+import type { DriveRecord } from '../record/record.ts'
+import { Redactor } from '../record/redact.ts'
+import { ReportStore } from '../record/store.ts'
+import { describeEnding, runProcess } from '../sandbox/process.ts'
+import { childAnswerSchema, type ChildRequest } from './drive-request.ts'
+
+export interface ChildOptions {
+  node?: string
+  signal?: AbortSignal
+  /** Hears the lines that a terminal would show. */
+  onProgress?: (text: string) => void
+}
+
+export interface Driven {
+  matrix: Matrix
+  records: DriveRecord[]
+}
+
+/** The stages have their own limits. */
+const NO_LIMIT_MS = 2 ** 31 - 1
+/** dsh gives a disposer 5 s. */
+const CLEANUP_MS = 4000
+
+/** Runs the suite in a process of its own: vitest takes over signals and stdout, which belong to our host. */
+export async function driveInChild(
+  request: ChildRequest,
+  { node = process.execPath, signal, onProgress }: ChildOptions,
+): Promise<Driven> {
+  signal?.throwIfAborted()
+  const decoder = new TextDecoder()
+  const result = await runProcess([node, builtFile('src/agent/drive-child.js')], {
+    cwd: request.cwd,
+    env: process.env,
+    input: JSON.stringify(request),
+    timeoutMs: NO_LIMIT_MS,
+    killGraceMs: CLEANUP_MS,
+    signal,
+    onOutput: (chunk, stream) => stream === 'stderr' && onProgress?.(decoder.decode(chunk, { stream: true })),
+  })
+  signal?.throwIfAborted()
+  const { matrixId, problem } =
+    result.exitCode === 0 ? childAnswerSchema.parse(JSON.parse(result.stdout.trim().split('\n').at(-1) ?? '')) : {}
+  if (matrixId === undefined)
+    throw new UsageError(
+      problem ??
+        `the drive ${describeEnding(result)}; it needs Node 22.19 or later: ${new Redactor().tail(result.stderr, 1000)}`,
+    )
+  const store = new ReportStore(request.out)
+  const matrix = await store.matrix(matrixId)
+  return { matrix, records: await store.recordsOf(matrix) }
+}

@@ -1,0 +1,12 @@
+defaults:
+  dsh: 0.1.0-rc.8
+
+targets:
+  - id: shout-cases
+    spec: ./plugins/shout
+    cases: ./cases/*.yaml
+
+  - id: shout-bench
+    spec: ./plugins/shout
+    bench: ./benchmarks/shout.json
+    budgets: { installBytes: 100000, toolBytes: 1000 }
