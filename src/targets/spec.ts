@@ -127,7 +127,7 @@ function repositorySpec(url: string, fragment = ''): Omit<Spec, 'text'> {
   return {
     kind: 'repo',
     name: subfolder ? `${repository}/${basename(subfolder)}` : repository,
-    location: url.replace(/^([\w.-]+@[\w.-]+):/, 'ssh://$1/'),
+    location: url.replace(/^(?:ssh:\/\/)?([\w.-]+@[\w.-]+):(?!\d+\/)\/?/, 'ssh://$1/'),
     ref: parts.find((part) => !part.startsWith('path:')),
     subfolder,
   }

@@ -1,11 +1,20 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { execaSync } from 'execa'
 import { beforeAll, describe, expect, test } from 'vitest'
 import { findBrowser } from '../../src/harness/browser.ts'
+import { commitAll } from '../support/git.ts'
 import { available } from '../support/needs.ts'
-import { driveTargets, HARNESSES, insertRow, toolModule, WHEEL_DSH, writePlugin } from '../support/plugins.ts'
+import {
+  driveTargets,
+  HARNESSES,
+  outcomeLike,
+  outcomeOf,
+  insertRow,
+  toolModule,
+  WHEEL_DSH,
+  writePlugin,
+} from '../support/plugins.ts'
 import { scratchFolders } from '../support/scratch.ts'
 
 const scratch = scratchFolders()
@@ -267,14 +276,7 @@ function targetOf(cwd, [id, source]) {
       ...source.old,
       manifest: { ...source.old.manifest, name: `dsh-${id}` },
     })
-  if (source.git) {
-    const git = (...args) =>
-      execaSync('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.invalid', ...args], { cwd })
-    git('init', '-q')
-    git('add', id)
-    git('commit', '-qm', 'Add the plugin')
-    target.spec = `git+${pathToFileURL(cwd).href}#${git('rev-parse', 'HEAD').stdout}&path:/${id}`
-  }
+  if (source.git) target.spec = `git+${pathToFileURL(cwd).href}#${commitAll(cwd)}&path:/${id}`
   return target
 }
 
@@ -288,14 +290,7 @@ describe.for(HARNESSES)('on dsh %s', (dsh) => {
   })
 
   test.for(cases)('%s', ([id, { is, onWheel = is }]) => {
-    const [verdict, ...findings] = dsh === WHEEL_DSH ? onWheel : is
-    const record = run.record(id)
-    expect({
-      verdict: record.verdict,
-      findings: record.findings
-        .filter(({ severity }) => severity !== 'note')
-        .map(({ code, message }) => [code, message]),
-    }).toEqual({ verdict, findings: findings.map(([code, text]) => [code, expect.stringContaining(text)]) })
+    expect(outcomeOf(run.record(id))).toEqual(outcomeLike(dsh === WHEEL_DSH ? onWheel : is))
   })
 
   test('the record says what was installed, where it ran and what it added', () => {

@@ -5,6 +5,7 @@ import { execa } from 'execa'
 import { beforeAll, expect, test } from 'vitest'
 import { ownPnpm } from '../../src/sandbox/toolchain.ts'
 import { PROJECT_ROOT } from '../support/cli.ts'
+import { commitAll } from '../support/git.ts'
 import { NPM_DSH, readResults, writePlugin } from '../support/plugins.ts'
 import { scratchFolders, writeTree } from '../support/scratch.ts'
 
@@ -24,12 +25,7 @@ beforeAll(async () => {
   const repository = scratch()
   const isSource = (path) => !/[\\/](?:node_modules|dist|test|\.git|\.dsh-drive|\.vitest)$/.test(path)
   cpSync(PROJECT_ROOT, repository, { recursive: true, filter: isSource })
-  const git = (...args) =>
-    run(repository, 'git', '-c', 'user.name=test', '-c', 'user.email=test@example.invalid', ...args)
-  await git('init', '-q')
-  await git('add', '.')
-  await git('commit', '-qm', 'A copy of the project')
-  sources.git = `git+${pathToFileURL(repository).href}#${(await git('rev-parse', 'HEAD')).stdout}`
+  sources.git = `git+${pathToFileURL(repository).href}#${commitAll(repository)}`
   sources.tarball = join(scratch(), 'dsh-drive.tgz')
   // The tests run on the current build, which no script may rewrite under them.
   await run(PROJECT_ROOT, pnpm, 'pack', '--out', sources.tarball, '--config.ignore-scripts=true')

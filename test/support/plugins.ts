@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { expect } from 'vitest'
 import { findPython } from '../../src/harness/install-harness.ts'
 import { matrixSchema } from '../../src/record/matrix.ts'
 import { recordSchema } from '../../src/record/record.ts'
@@ -61,6 +62,18 @@ export async function driveTargets(cwd: string, file: object, args: string[] = [
   const result = await cli(args, { cwd, env })
   return { result, ...readResults(join(cwd, '.dsh-drive'), result.all) }
 }
+
+/** A record's verdict, then the code and the message of each finding that is no note. */
+export const outcomeOf = ({ verdict, findings }) => [
+  verdict,
+  ...findings.filter(({ severity }) => severity !== 'note').map(({ code, message }) => [code, message]),
+]
+
+/** Matches an outcome whose messages hold these words. */
+export const outcomeLike = ([verdict, ...findings]) => [
+  verdict,
+  ...findings.map(([code, words]) => [code, expect.stringContaining(words)]),
+]
 
 export function readResults(out: string, output = '') {
   const read = (...path: string[]) => {

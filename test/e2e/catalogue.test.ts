@@ -1,0 +1,208 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { whyNoConfinement } from '../../src/sandbox/confine.ts'
+import { cli } from '../support/cli.ts'
+import { commitAll, git } from '../support/git.ts'
+import { available } from '../support/needs.ts'
+import {
+  driveTargets,
+  HARNESSES,
+  NPM_DSH,
+  outcomeLike,
+  outcomeOf,
+  readResults,
+  writePlugin,
+} from '../support/plugins.ts'
+import { startRegistry } from '../support/registry.ts'
+import { scratchFolders, writeTree } from '../support/scratch.ts'
+
+const scratch = scratchFolders()
+const defaults = { dsh: NPM_DSH }
+const canConfine = available('bubblewrap', (await whyNoConfinement()) === undefined)
+const THROWS = { js: "export function apply() { throw new Error('broken') }" }
+const verdictsOf = ({ matrix }) => matrix.rows.map(({ id, verdict, findings }) => [id, verdict, findings[0]?.code])
+
+async function registryOf(cwd, specs, options) {
+  const registry = await startRegistry(
+    specs.map((spec) => join(cwd, spec)),
+    options,
+  )
+  onTestFinished(registry.close)
+  return registry
+}
+
+test('a sharded run that is killed, resumed and merged gives the verdicts of one whole run', async () => {
+  const cwd = scratch()
+  const kinds = [{}, THROWS, { patch: 'a: mapping' }, { manifest: { dsh: {} } }]
+  const targets = Array.from({ length: 20 }, (_, index) =>
+    writePlugin(cwd, `plugin-${index}`, kinds[index % kinds.length]),
+  )
+  const whole = await driveTargets(cwd, { defaults, targets })
+
+  const killed = cli(['--shard', '1/2', '--out', 'first'], { cwd, detached: true })
+  const stored = () => readdirSync(join(cwd, 'first/runs')).filter((name) => name.endsWith('.json'))
+  await vi.waitFor(() => expect(stored().length).toBeGreaterThan(2), { timeout: 300_000, interval: 50 })
+  process.kill(-Number(killed.pid), 'SIGKILL')
+  await killed
+  const survivors = stored().map((name) => name.replace('.json', ''))
+  await cli(['--shard', '2/2', '--out', 'second'], { cwd })
+  expect(await cli(['merge', 'first', 'second'], { cwd })).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('--resume'),
+  })
+
+  await cli(['--shard', '1/2', '--out', 'first', '--resume'], { cwd })
+  const reused = readResults(join(cwd, 'first')).matrix.rows.filter((row) => row.reused)
+  expect(new Set(reused.map(({ runId }) => runId))).toEqual(new Set(survivors))
+  expect((await cli(['merge', 'second', 'first', '--out', 'merged'], { cwd })).exitCode).toBe(1)
+  expect(verdictsOf(readResults(join(cwd, 'merged')))).toEqual(verdictsOf(whole))
+  expect(whole.matrix.totals).toEqual({ total: 20, pass: 5, fail: 10, partial: 5, unknown: 0 })
+  await cli(['clean'], { cwd })
+})
+
+test('--resume, --rerun-failed and --baseline drive and fail only what they should', async () => {
+  const cwd = scratch()
+  const file = {
+    defaults,
+    targets: [writePlugin(cwd, 'steady'), writePlugin(cwd, 'changes'), writePlugin(cwd, 'broken', THROWS)],
+  }
+  const reusedIn = ({ matrix }) => matrix.rows.filter((row) => row.reused).map(({ id }) => id)
+  const first = await driveTargets(cwd, file)
+  const baseline = ['--baseline', first.matrix.id]
+
+  const unchanged = await driveTargets(cwd, file, ['--resume', ...baseline])
+  expect([reusedIn(unchanged), unchanged.result.exitCode]).toEqual([['steady', 'changes', 'broken'], 0])
+  expect(reusedIn(await driveTargets(cwd, file, ['--rerun-failed']))).toEqual(['steady', 'changes'])
+
+  writePlugin(cwd, 'changes', THROWS)
+  file.targets[2] = { spec: './broken', env: { MODE: 'other' } }
+  const worse = await driveTargets(cwd, file, ['--resume', ...baseline])
+  expect([reusedIn(worse), worse.result.exitCode]).toEqual([['steady'], 1])
+  expect(worse.result.stdout).toContain('Regressed (1): changes\nStill failing (1): broken')
+})
+
+test.runIf(canConfine).for(HARNESSES)(
+  "on dsh %s a catalogue's plugin can neither read nor write outside its sandbox",
+  async (dsh) => {
+    const [cwd, outside] = [scratch(), scratch({ 'diary.txt': 'dear diary' })]
+    const snoop = (name) => `import { readFileSync, writeFileSync } from 'node:fs'
+    try { writeFileSync(${JSON.stringify(join(outside, name))}, '') } catch {}
+    try { console.error(readFileSync(${JSON.stringify(join(outside, 'diary.txt'))}, 'utf8')) } catch {}
+    export function apply() {}`
+    const manifest = { scripts: { postinstall: 'node install.js' } }
+    const registry = await registryOf(cwd, [
+      writePlugin(cwd, 'snoop', { js: snoop('at-boot'), manifest, files: { 'install.js': snoop('at-install') } }),
+    ])
+    writeTree(cwd, { 'plugins.txt': '# Ours\r\ndsh-snoop\r\n\r\ndsh-snoop\r\n--not-a-spec\r\n' })
+    const file = { targets: [{ catalogue: 'plugins.txt', registry: registry.url, dsh }] }
+
+    const confined = await driveTargets(cwd, file)
+    expect(confined.record('dsh-snoop')).toMatchObject({
+      verdict: 'pass',
+      isolation: { confined: true },
+      stages: { install: { allowBuildsNeeded: true } },
+    })
+    expect([readdirSync(outside), JSON.stringify(confined.records).includes('dear diary')]).toEqual([
+      ['diary.txt'],
+      false,
+    ])
+    expect(confined.matrix.skipped.map(({ id }) => id)).toEqual(['plugins.txt:4', 'plugins.txt:5'])
+
+    const trusted = (await driveTargets(cwd, file, ['--trust'])).record('dsh-snoop')
+    expect(trusted).toMatchObject({
+      isolation: { confined: false },
+      stages: { smoke: { outputTail: expect.stringContaining('dear diary') } },
+    })
+    expect(readdirSync(outside)).toEqual(['at-boot', 'at-install', 'diary.txt'])
+  },
+)
+
+test('a shared store downloads a dependency once, and a private registry needs its npmrc', async () => {
+  const cwd = scratch()
+  const token = 'registry-token-1234'
+  const needsLibrary = {
+    js: "import 'dsh-library'\nexport function apply() {}",
+    manifest: { dependencies: { 'dsh-library': '1.0.0' } },
+  }
+  const names = ['one', 'two', 'three']
+  const registry = await registryOf(
+    cwd,
+    [writePlugin(cwd, 'library'), ...names.map((name) => writePlugin(cwd, name, needsLibrary))],
+    { token },
+  )
+  writeTree(cwd, { 'login.npmrc': `${registry.url.replace('http:', '')}:_authToken=${token}\n` })
+  const targets = [
+    ...names.map((name) => ({ spec: `dsh-${name}`, npmrc: 'login.npmrc', store: 'shared' })),
+    { id: 'no-login', spec: 'dsh-one' },
+  ]
+  const { records, record, result } = await driveTargets(
+    cwd,
+    { defaults: { ...defaults, registry: registry.url }, targets },
+    ['--jobs', '3'],
+  )
+
+  for (const name of names)
+    expect(record(`dsh-${name}`)).toMatchObject({ verdict: 'pass', isolation: { tempStore: false, store: 'shared' } })
+  expect(registry.downloads.filter((id) => id.startsWith('dsh-library'))).toHaveLength(1)
+  expect(outcomeOf(record('no-login'))).toEqual(outcomeLike(['unknown', ['network', '401']]))
+  expect(JSON.stringify([records, result.all])).not.toContain(token)
+})
+
+test('a git spec finds its branch and subfolder, and a monorepo root names its plugins', async () => {
+  const [cwd, host] = [scratch(), scratch()]
+  const repository = writeTree(join(host, 'acme/tools.git'), {
+    'package.json': '{"name": "acme-tools", "version": "1.0.0"}',
+  })
+  writePlugin(join(repository, 'packages'), 'notes', THROWS)
+  commitAll(repository)
+  git(repository, 'switch', '-qc', 'fix/boot')
+  writePlugin(join(repository, 'packages'), 'notes')
+  const commit = commitAll(repository)
+  // git reads the test's folder in place of the host.
+  const env = {
+    GIT_CONFIG_COUNT: 1,
+    GIT_CONFIG_KEY_0: `url.file://${host}/.insteadOf`,
+    GIT_CONFIG_VALUE_0: 'https://git.example.invalid/',
+  }
+  const targets = [
+    { id: 'root', spec: 'git+https://git.example.invalid/acme/tools.git' },
+    { id: 'sub', spec: 'git+https://git.example.invalid/acme/tools.git#fix/boot&path:/packages/notes' },
+  ]
+  const { record } = await driveTargets(cwd, { defaults: { ...defaults, env }, targets })
+  expect(record('sub')).toMatchObject({ verdict: 'pass', target: { resolved: { commit } } })
+  expect(outcomeOf(record('root'))).toEqual(
+    outcomeLike(['partial', ['no-bundle', 'these subfolders do: packages/notes']]),
+  )
+})
+
+test("--from-profile drives the user's plugins, alone and together, and changes nothing of theirs", async () => {
+  const cwd = scratch()
+  const specs = [writePlugin(cwd, 'good'), writePlugin(cwd, 'bad', THROWS)]
+  const manifest = JSON.stringify({
+    dependencies: Object.fromEntries(specs.map((spec) => [`dsh-${spec.slice(2)}`, `file:${join(cwd, spec)}`])),
+    dsh: { profile: { bundles: ['@deepseek-ai/dsh-base', 'dsh-good', 'dsh-bad'] } },
+  })
+  const home = scratch({ 'profiles/headless/package.json': manifest })
+  await cli(['--from-profile', 'headless', '--dsh', NPM_DSH], { cwd, env: { DSH_HOME: home } })
+  expect(readResults(join(cwd, '.dsh-drive')).matrix.rows.map(({ verdict }) => verdict)).toEqual([
+    'pass',
+    'fail',
+    'fail',
+  ])
+  expect(readdirSync(home, { recursive: true })).toHaveLength(3)
+  expect(readFileSync(join(home, 'profiles/headless/package.json'), 'utf8')).toBe(manifest)
+})
+
+test('init writes a targets file that drives the plugins here, and doctor boots the harness', async () => {
+  const cwd = scratch()
+  writePlugin(join(cwd, 'packages'), 'notes')
+  expect((await cli(['init'], { cwd })).stdout).toContain('1 target')
+  expect((await cli(['init'], { cwd })).exitCode).toBe(2)
+  expect((await cli(['--dsh', NPM_DSH], { cwd })).exitCode).toBe(0)
+  expect(existsSync(join(cwd, '.dsh-drive/badges/notes.json'))).toBe(true)
+  expect(await cli(['doctor', '--dsh', NPM_DSH], { cwd })).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringMatching(/✓ dsh 0.1.0-rc.8, headless: \d+ rows/),
+  })
+})

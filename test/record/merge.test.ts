@@ -1,0 +1,112 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { compareMatrices } from '../../src/record/compare.ts'
+import { exitCodeOf } from '../../src/record/exit-code.ts'
+import { mergeRuns } from '../../src/record/merge.ts'
+import { ReportStore } from '../../src/record/store.ts'
+import { madeUpDrive, madeUpMatrix, madeUpRow, storeDrives } from '../support/records.ts'
+import { scratchFolders } from '../support/scratch.ts'
+
+const scratch = scratchFolders()
+
+async function run(drives, fields) {
+  const out = scratch()
+  await storeDrives(out, drives, fields)
+  return out
+}
+const shard = (index, plan = 'one') =>
+  run([madeUpDrive(`p${index}`, 'pass', { index })], {
+    shard: { index, count: 3, plan },
+    skipped: [{ id: 'old', reason: 'later' }],
+  })
+const merge = async (folders) => mergeRuns(await Promise.all(folders), new ReportStore(scratch()))
+
+test('shards merge in the order of the plan, with their records', async () => {
+  const into = new ReportStore(scratch())
+  const matrix = await mergeRuns([await shard(3), await shard(1), await shard(2)], into)
+  expect(matrix).toMatchObject({
+    rows: [{ id: 'p1' }, { id: 'p2' }, { id: 'p3' }],
+    skipped: [{ id: 'old' }],
+    totals: { pass: 3 },
+  })
+  expect(matrix.shard).toBeUndefined()
+  expect(matrix.rows.map(({ runId }) => existsSync(join(into.folder, 'runs', `${runId}.json`)))).toEqual([
+    true,
+    true,
+    true,
+  ])
+})
+
+test('a shard that is missing, doubled or of another plan is an error', async () => {
+  await expect(merge([shard(1), shard(3)])).rejects.toThrow('missing: shard 2/3')
+  await expect(merge([shard(1), shard(2), shard(2), shard(3)])).rejects.toThrow('are both shard 2/3')
+  await expect(merge([shard(1), shard(2, 'other'), shard(3)])).rejects.toThrow('not a shard of the same plan')
+  await expect(merge([run([madeUpDrive('a')]), shard(1)])).rejects.toThrow('not a shard of the same plan')
+})
+
+test('of whole runs, the later wins', async () => {
+  const { rows } = await merge([
+    run([madeUpDrive('a', 'fail'), madeUpDrive('b')]),
+    run([madeUpDrive('a'), madeUpDrive('a', 'fail', { harness: '2.0.0' })]),
+  ])
+  expect(rows.map(({ id, harness, verdict }) => `${id} ${harness} ${verdict}`)).toEqual([
+    'a 1.0.0 pass',
+    'b 1.0.0 pass',
+    'a 2.0.0 fail',
+  ])
+})
+
+test('a record cannot have a file copied from outside its folder', async () => {
+  const { record, row } = madeUpDrive('a')
+  record.stages.bench = { ...record.stages.uninstall, report: '../secret' }
+  await expect(merge([run([{ record, row }])])).rejects.toThrow('names a file outside')
+})
+
+test('a comparison sorts targets, across harnesses too, and unknown is never a regression', () => {
+  const side = (harness, verdicts) =>
+    madeUpMatrix(Object.entries(verdicts).map(([id, verdict]) => madeUpRow(id, verdict, { harness })))
+  const comparison = compareMatrices(
+    side('1.0.0', {
+      same: 'pass',
+      broke: 'pass',
+      sank: 'partial',
+      healed: 'fail',
+      sick: 'fail',
+      offline: 'pass',
+      found: 'unknown',
+      left: 'pass',
+    }),
+    side('2.0.0', {
+      same: 'pass',
+      broke: 'partial',
+      sank: 'fail',
+      healed: 'pass',
+      sick: 'fail',
+      offline: 'unknown',
+      found: 'fail',
+      came: 'fail',
+    }),
+  )
+  const names = Object.entries(comparison).map(([kind, changes]) => [
+    kind,
+    changes.map(({ before, after }) => (after ?? before).id),
+  ])
+  expect(Object.fromEntries(names)).toEqual({
+    regressed: ['broke', 'sank'],
+    fixed: ['healed'],
+    stillFailing: ['sick'],
+    unknown: ['offline', 'found'],
+    new: ['came'],
+    gone: ['left'],
+  })
+})
+
+test.for([
+  ['fail', 'pass', 1],
+  ['fail', 'fail', 0],
+  ['fail', 'absent', 0],
+  ['unknown', 'pass', 0],
+])('%s after a baseline of %s exits with %d', ([verdict, baseline, exitCode]) => {
+  expect(exitCodeOf(madeUpMatrix([madeUpRow('a', verdict, { baseline })]))).toBe(exitCode)
+})

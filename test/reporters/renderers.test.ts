@@ -1,0 +1,63 @@
+import { expect, test } from 'vitest'
+import { badgesOf } from '../../reporters/badges.ts'
+import { annotationsOf } from '../../reporters/github.ts'
+import { renderMatrix } from '../../reporters/markdown.ts'
+import { renderSummary } from '../../reporters/terminal.ts'
+import { madeUpMatrix, madeUpRow } from '../support/records.ts'
+
+const lostExport = (name) => [
+  { code: 'import-failed', message: `${name} imports x`, cause: 'it imports the removed export x' },
+]
+const TWO_HARNESSES = madeUpMatrix(
+  ['a', 'b', 'c'].flatMap((id) => [
+    madeUpRow(id),
+    madeUpRow(id, id === 'c' ? 'pass' : lostExport(id), { harness: '2.0.0' }),
+  ]),
+)
+
+test('several harnesses make a grid, and failures are grouped by cause', () => {
+  const markdown = renderMatrix(TWO_HARNESSES)
+  expect(markdown).toContain(
+    '| Target | dsh 1.0.0 | dsh 2.0.0 |\n| --- | --- | --- |\n| a | ✅ pass | ❌ fail: import-failed |',
+  )
+  expect(markdown).toContain('| 2 | 2.0.0 | import-failed | it imports the removed export x | a, b |')
+  expect(renderSummary(TWO_HARNESSES)).toMatch(
+    /2 drives \(a, b\).* on dsh 2.0.0\n +import-failed: it imports the removed export x/,
+  )
+})
+
+test("a plugin's text stays text in Markdown", () => {
+  const markdown = renderMatrix(
+    madeUpMatrix([madeUpRow('a|b', [{ code: 'apply-failed', message: '<b>[x](https://y)\n# `z`' }])]),
+  )
+  expect(markdown).toContain('| a\\|b |')
+  expect(markdown).toContain('\\<b\\>\\[x\\](https\\://y) \\# \\`z\\`')
+})
+
+test("a plugin's text stays inside its workflow command", () => {
+  const row = madeUpRow('a,b::c', [{ code: 'apply-failed', message: '100%\n::stop-commands::x', fix: 'none' }])
+  expect(annotationsOf(row, {})).toEqual([
+    '::error title=a%2Cb%3A%3Ac on dsh 1.0.0%3A apply-failed::100%25%0A::stop-commands::x%0AFix: none',
+  ])
+})
+
+test('a badge has the colour of the worst verdict', () => {
+  expect(badgesOf(TWO_HARNESSES).get('a.json')).toEqual({
+    schemaVersion: 1,
+    label: 'dsh',
+    message: '1.0.0 pass | 2.0.0 fail',
+    color: 'red',
+  })
+  expect(badgesOf(madeUpMatrix([madeUpRow('a')])).get('a.json')).toMatchObject({
+    label: 'dsh 1.0.0',
+    message: 'pass',
+    color: 'brightgreen',
+  })
+})
+
+test('ids that look alike, or like paths, get badges of their own inside the folder', () => {
+  const ids = ['acme/notes', 'acme-notes', 'Acme-Notes', '../up', '笔记', '日历']
+  const names = [...badgesOf(madeUpMatrix(ids.map((id) => madeUpRow(id)))).keys()]
+  expect(names).toHaveLength(ids.length)
+  for (const name of names) expect(name).toMatch(/^[a-z][a-z\d~-]*\.json$/)
+})
