@@ -1,7 +1,7 @@
 // How often each way of comparing raises a false alarm, and how often it catches a real slowdown, on a busy machine.
-// Run it with `node bench/paired.ts`. docs/benchmarks.md has the figures.
-import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises'
-import { availableParallelism, loadavg, tmpdir } from 'node:os'
+// docs/benchmarks.md has the figures.
+import { mkdir, writeFile } from 'node:fs/promises'
+import { availableParallelism, loadavg } from 'node:os'
 import { join } from 'node:path'
 import { compareReports } from '../src/bench/compare.ts'
 import { parseManifest } from '../src/bench/manifest.ts'
@@ -10,10 +10,9 @@ import { measurePaired } from '../src/bench/paired.ts'
 import { median } from '../src/bench/statistics.ts'
 import { asStored } from '../src/bench/stored-report.ts'
 import { startProcess } from '../src/sandbox/process.ts'
+import { goal } from './support.ts'
 
 const COMPARISONS = 40
-const MOST_FALSE_ALARMS = 2
-const FEWEST_CATCHES = 38
 // Enough that starting the process, which both sides pay alike, is a small part of the time.
 const ITERATIONS = 24_000
 
@@ -38,27 +37,27 @@ const manifest = parseManifest(
   'manifest',
 )
 
-const scratch = await mkdtemp(join(tmpdir(), 'bench-paired-'))
-// Processes, not threads: busy threads of our own would slow every fork, and so pad both sides' times.
-const load = Array.from({ length: availableParallelism() }, () =>
-  startProcess([process.execPath, '-e', BURSTS], { cwd: scratch, env: {}, timeoutMs: 3_600_000 }),
-)
-try {
-  const baselineRoot = await revision('baseline', ITERATIONS)
-  const same = await trials(baselineRoot, await revision('same', ITERATIONS))
-  const slower = await trials(baselineRoot, await revision('slower', ITERATIONS * 1.5))
-  console.table({ 'identical code': same, '50% more work': slower })
-  console.log(`${COMPARISONS} comparisons a row, ${load.length} cores, load average ${loadavg()[1]?.toFixed(1)}`)
-  if (same['paired fails'] > MOST_FALSE_ALARMS || slower['paired fails'] < FEWEST_CATCHES) process.exitCode = 1
-} finally {
-  for (const burner of load) burner.kill()
-  await Promise.all(load.map(({ result }) => result))
-  await rm(scratch, { recursive: true })
+export async function run(scratch: string) {
+  // Processes, not threads: busy threads of our own would slow every fork, and so pad both sides' times.
+  const load = Array.from({ length: availableParallelism() }, () =>
+    startProcess([process.execPath, '-e', BURSTS], { cwd: scratch, env: {}, timeoutMs: 3_600_000 }),
+  )
+  try {
+    const baselineRoot = await revision(join(scratch, 'baseline'), ITERATIONS)
+    const same = await trials(baselineRoot, await revision(join(scratch, 'same'), ITERATIONS))
+    const slower = await trials(baselineRoot, await revision(join(scratch, 'slower'), ITERATIONS * 1.5))
+    console.table({ 'identical code': same, '50% more work': slower })
+    console.log(`${COMPARISONS} comparisons a row, ${load.length} cores, load average ${loadavg()[1]?.toFixed(1)}`)
+    goal('false alarms', same['paired fails'], { atMost: 2 })
+    goal('slowdowns caught', slower['paired fails'], { atLeast: 38 })
+  } finally {
+    for (const burner of load) burner.kill()
+    await Promise.all(load.map(({ result }) => result))
+  }
 }
 
 /** A shell loop, because its time is nearly all work. Most of a short Node program's time is Node's start. */
-async function revision(name: string, iterations: number) {
-  const root = join(scratch, name)
+async function revision(root: string, iterations: number) {
   await mkdir(root)
   const program = `#!/bin/sh\ni=0\nwhile [ $i -lt ${iterations} ]; do i=$((i + 1)); done\necho true\n`
   await writeFile(join(root, 'count'), program, { mode: 0o755 })
