@@ -36,10 +36,14 @@ export async function homeFiles(sandbox: Sandbox): Promise<Record<string, string
   for (const { path, dirent, stats } of entries.toSorted((a, b) => a.path.localeCompare(b.path))) {
     if (dirent.isDirectory()) continue
     const compared = affectsBoot(path) && dirent.isFile() && (stats?.size ?? 0) <= MAX_COMPARED_BYTES
-    files[path] = compared ? digestOf((await readFile(sandbox.path(path), 'utf8')).replaceAll(basename(root), '')) : ''
+    files[path] = compared ? digestOf(comparable(await readFile(sandbox.path(path), 'utf8'), root)) : ''
   }
   return files
 }
+
+/** Any two homes differ in their path, and in the secret that dsh draws for browser sessions. */
+const comparable = (text: string, root: string): string =>
+  text.replaceAll(basename(root), '').replaceAll(/(?<=^ +secret: )\S+$/gm, '')
 
 export function homePathLabel(path: string): string {
   return path.replace(/^dsh-home/, () => '$DSH_HOME').replace(/^home/, '~')

@@ -145,5 +145,12 @@ export function printedError(stderr: string): string | undefined {
     /^(?:Error: )?dsh: (?!warning|reasoning|\[|initiali[sz]ed)(?:fatal load failure: )?(.+(?:\n(?!\s+at |\s*$|\w*Error\b).+){0,2})/m.exec(
       stderr,
     )?.[1]
-  return own ?? /^(?:\w*Error|FATAL ERROR)\b.*/m.exec(stderr)?.[0] ?? (stderr.trim().split('\n').at(-1) || undefined)
+  return (
+    own ??
+    /^(?:\w*Error|FATAL ERROR)\b.*/m.exec(stderr)?.[0] ??
+    stderr
+      .split('\n')
+      .findLast((line) => /\p{L}/u.test(line))
+      ?.trim()
+  )
 }

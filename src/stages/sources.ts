@@ -41,6 +41,8 @@ export async function prepareSource(spec: Spec, sandbox: Sandbox, context: Drive
     const fragment = [ref, subfolder && `path:/${subfolder}`].filter(Boolean).join('&')
     return { argument: spec.location.replace(/^(?!git:)/, 'git+') + (fragment && `#${fragment}`) }
   }
+  // For a bare name pnpm asks for /NAME/latest, which not every registry serves.
+  if (spec.kind === 'npm' && spec.location === spec.name) return { argument: `${spec.name}@latest` }
   if (isRemote(spec)) return { argument: spec.location }
 
   const pack = spec.kind === 'path' ? await packFolder(spec.location, context) : undefined

@@ -70,7 +70,7 @@ export async function launcherReady(root: Context): Promise<void> {
     allFibers(root)
       .concat(root.fiber)
       .flatMap((fiber) => fiber.getEffects())
-      .filter(({ label }) => label.includes('registerConfig')).length
+      .filter(({ label }) => label.endsWith('registerConfig()')).length
   await until(() => (root.get('hmr')?.configs?.size ?? 0) >= 2 && watches() >= 2, START_UP_LIMIT_MS)
 }
 
