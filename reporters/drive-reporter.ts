@@ -10,11 +10,16 @@ import { annotationsOf, appendJobSummary, type Origin } from './github.ts'
 import { publishMatrix } from './publish.ts'
 import { Progress, renderSummary, reportLine } from './terminal.ts'
 
+const keySchema = z.object({ dshDriveKey: z.string() })
+/** A drive's `describe` and its tests carry its key. The user's own tests have none. */
+const keyOf = (task: TestCase | TestSuite): string => keySchema.safeParse(task.meta()).data?.dshDriveKey ?? ''
+
 /** What a drive's `describe` leaves in its meta, under `dshDrive`. */
 export const driveMetaSchema = z.object({ record: recordSchema, reused: z.boolean(), kept: z.string().optional() })
 export type DriveMeta = z.infer<typeof driveMetaSchema>
 
 export interface PlannedDrive extends RowPlacement, Origin {
+  moduleId: string
   title: string
   target: DriveRecord['target']
   harnessVersion: string
@@ -23,7 +28,7 @@ export interface PlannedDrive extends RowPlacement, Origin {
 
 /** What the reporter needs to know of the generated suite. In watch mode it changes between runs. */
 export interface PlannedSuite extends Pick<Matrix, 'skipped' | 'shard'> {
-  /** By module id. */
+  /** By key. */
   drives: ReadonlyMap<string, PlannedDrive>
   baseline?: Matrix
 }
@@ -63,33 +68,34 @@ export class DriveReporter implements Reporter {
 
   onTestRunStart(specifications: readonly TestSpecification[]): void {
     const { suite, progress } = this.#options
-    const ours = specifications.filter(({ moduleId }) => suite().drives.has(moduleId))
+    const byModule = Map.groupBy(suite().drives, ([, { moduleId }]) => moduleId)
+    const keysIn = ({ moduleId }: TestSpecification): string[] => byModule.get(moduleId)?.map(([key]) => key) ?? []
     const filtersTests = (it: TestSpecification): boolean =>
       Boolean(
         this.#vitest?.getGlobalTestNamePattern() ?? it.testNamePattern ?? it.testIds?.length ?? it.testLines?.length,
       )
-    this.#awaited = new Set(ours.filter((it) => !filtersTests(it)).map(({ moduleId }) => moduleId))
-    this.#progress = progress && new Progress(progress, ours.length)
+    this.#awaited = new Set(specifications.filter((it) => !filtersTests(it)).flatMap(keysIn))
+    this.#progress = progress && new Progress(progress, specifications.flatMap(keysIn).length)
     this.#startedAt = Date.now()
     this.#stored = 0
     this.matrix = undefined
   }
 
   onTestCaseReady(test: TestCase): void {
-    const planned = this.#options.suite().drives.get(test.module.moduleId)
+    const planned = this.#options.suite().drives.get(keyOf(test))
     if (planned) this.#progress?.at(planned.title, test.name)
   }
 
   async onTestSuiteResult(testSuite: TestSuite): Promise<void> {
-    const { moduleId } = testSuite.module
-    const planned = this.#options.suite().drives.get(moduleId)
+    const key = keyOf(testSuite)
+    const planned = this.#options.suite().drives.get(key)
     if (!planned) return
     const meta = testSuite.meta() as { dshDrive?: unknown }
     const drive = driveMetaSchema.safeParse(meta.dshDrive).data
     // vitest would hold every record until the end of the run.
     if (drive) meta.dshDrive = { runId: drive.record.run.runId, verdict: drive.record.verdict }
     if (drive?.kept !== undefined) this.#kept.push(`Kept the sandbox of ${planned.title}: ${drive.kept}`)
-    const row = drive && (await this.#keep(moduleId, planned, drive))
+    const row = drive && (await this.#keep(key, planned, drive))
     this.#progress?.ended(planned.title, row)
   }
 
@@ -98,14 +104,14 @@ export class DriveReporter implements Reporter {
     const { drives, skipped, shard, baseline } = suite()
     await Promise.all(this.#writes)
     this.#progress?.close()
-    for (const moduleId of this.#awaited) {
-      const planned = drives.get(moduleId)
-      if (planned) this.#rows.set(moduleId, unfinishedRow(planned, reason))
+    for (const key of this.#awaited) {
+      const planned = drives.get(key)
+      if (planned) this.#rows.set(key, unfinishedRow(planned, reason))
     }
     if (this.#stored + this.#awaited.size === 0 && drives.size > 0) return
 
-    const rows = [...drives].flatMap(([moduleId, { index }]) => {
-      const row = this.#rows.get(moduleId)
+    const rows = [...drives].flatMap(([key, { index }]) => {
+      const row = this.#rows.get(key)
       return row ? [{ ...row, index }] : []
     })
     const matrix = (this.matrix = matrixOf(rows, { durationMs: Date.now() - this.#startedAt, skipped, shard }))
@@ -116,8 +122,8 @@ export class DriveReporter implements Reporter {
     const written = reportLine(this.#store)
     summary?.write(`\n${[renderSummary(matrix, comparison), ...this.#kept.splice(0), written].join('\n')}\n`)
     if (!github) return
-    const annotations = [...drives].flatMap(([moduleId, planned]) => {
-      const row = this.#rows.get(moduleId)
+    const annotations = [...drives].flatMap(([key, planned]) => {
+      const row = this.#rows.get(key)
       return row ? annotationsOf(row, planned) : []
     })
     if (annotations.length > 0) (summary ?? process.stdout).write(`${annotations.join('\n')}\n`)
@@ -126,10 +132,10 @@ export class DriveReporter implements Reporter {
 
   readonly #writes = new Set<Promise<void>>()
 
-  async #keep(moduleId: string, planned: PlannedDrive, { record, reused }: DriveMeta): Promise<MatrixRow> {
+  async #keep(key: string, planned: PlannedDrive, { record, reused }: DriveMeta): Promise<MatrixRow> {
     const row = rowOf(record, { ...placementOf(planned), reused: reused || undefined })
-    this.#rows.set(moduleId, row)
-    this.#awaited.delete(moduleId)
+    this.#rows.set(key, row)
+    this.#awaited.delete(key)
     this.#stored++
     if (!reused) {
       const write = this.#store.saveRecord(record)

@@ -1,13 +1,11 @@
 import pLimit from 'p-limit'
 import type { Comparison } from '../src/record/compare.ts'
-import { writeFile, writeJson } from '../src/record/files.ts'
+import { FILES_AT_ONCE, writeFile, writeJson } from '../src/record/files.ts'
 import type { Matrix } from '../src/record/matrix.ts'
 import type { ReportStore } from '../src/record/store.ts'
 import { badgesOf } from './badges.ts'
 import { renderPage } from './html/page.ts'
 import { renderMatrix } from './markdown.ts'
-
-const WRITES_AT_ONCE = 16
 
 /** Writes every file of a matrix, and makes it the latest. Returns its Markdown. */
 export async function publishMatrix(store: ReportStore, matrix: Matrix, comparison?: Comparison): Promise<string> {
@@ -18,7 +16,7 @@ export async function publishMatrix(store: ReportStore, matrix: Matrix, comparis
   await writeFile(store.path('matrices', `${matrix.id}.md`), markdown, derived)
   await writeFile(store.path('matrix.md'), markdown, derived)
   await writeFile(store.path('matrix.html'), await renderPage(matrix, store), derived)
-  await pLimit(WRITES_AT_ONCE).map(badgesOf(matrix), ([name, badge]) =>
+  await pLimit(FILES_AT_ONCE).map(badgesOf(matrix), ([name, badge]) =>
     writeJson(store.path('badges', name), badge, derived),
   )
   return markdown

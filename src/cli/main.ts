@@ -20,6 +20,11 @@ const BAD_USAGE = 2
  * An action reports through `process.exitCode`, or throws a `UsageError`.
  */
 export async function main(argv: string[]): Promise<void> {
+  // A reader that has had enough, such as `head`, must not end the run before its cleanup.
+  for (const stream of [process.stdout, process.stderr])
+    stream.on('error', (error) => {
+      if (codeOf(error) !== 'EPIPE') throw error
+    })
   const program = new Command('dsh-drive').version(VERSION).enablePositionalOptions().exitOverride()
   registerDrive(program)
   registerReports(program)

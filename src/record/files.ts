@@ -4,6 +4,9 @@ import writeFileAtomic from 'write-file-atomic'
 import { z } from 'zod'
 import { codeOf, messageOf, UsageError } from './errors.ts'
 
+/** For reading or writing thousands: enough to keep the disk busy, and far below the limit of open files. */
+export const FILES_AT_ONCE = 16
+
 /** Writes a file whole or not at all, creating its folder. `durable: false` skips the fsync, for scratch files. */
 export async function writeFile(path: string, content: string | Buffer, { durable = true } = {}): Promise<void> {
   await mkdir(dirname(path), { recursive: true })

@@ -2,12 +2,10 @@ import { readFile } from 'node:fs/promises'
 import { relative } from 'node:path'
 import pLimit from 'p-limit'
 import { UsageError } from './errors.ts'
-import { writeFile } from './files.ts'
+import { FILES_AT_ONCE, writeFile } from './files.ts'
 import { matrixOf, nameOf, type Matrix, type MatrixRow } from './matrix.ts'
 import { ReportStore, screenshotPath } from './store.ts'
 import { listed } from './wording.ts'
-
-const COPIES_AT_ONCE = 16
 
 interface Part {
   label: string
@@ -34,7 +32,7 @@ export async function mergeRuns(folders: string[], into: ReportStore): Promise<M
   for (const { store, matrix } of parts)
     for (const row of matrix.rows)
       drives.set(areShards ? drives.size : JSON.stringify([nameOf(row), row.harness, row.profile]), { row, store })
-  await pLimit(COPIES_AT_ONCE).map(drives.values(), ({ row, store }) => copyDrive(row, store, into))
+  await pLimit(FILES_AT_ONCE).map(drives.values(), ({ row, store }) => copyDrive(row, store, into))
 
   const rows = [...drives.values()].map(({ row }, index) => (areShards ? row : { ...row, index }))
   const skipped = new Map(parts.flatMap(({ matrix }) => matrix.skipped ?? []).map((it) => [it.id, it]))

@@ -3,6 +3,7 @@ import { harnessSchema } from '../harness/harness.ts'
 import { runIdSchema } from '../record/record.ts'
 import { verdictSchema } from '../record/verdict.ts'
 import { registrySettingsSchema } from '../sandbox/registry-settings.ts'
+import type { Spec } from '../targets/spec.ts'
 import { targetSchema } from '../targets/target.ts'
 
 /** One target on one harness and profile: what a `describe` drives. */
@@ -16,6 +17,13 @@ export const jobSchema = targetSchema.omit({ harnesses: true, profiles: true }).
   baseline: z.union([verdictSchema, z.literal('absent')]).optional(),
 })
 export type Job = z.infer<typeof jobSchema>
+
+/** The target, its companions, and the version that it upgrades from. */
+export const specsOf = ({ spec, settings: { with: companions, upgradeFrom } }: Job): Spec[] => [
+  spec,
+  ...companions,
+  ...(upgradeFrom ? [upgradeFrom] : []),
+]
 
 /** What all drives of a run share. */
 export const runContextSchema = z.object({

@@ -8,8 +8,9 @@ import { Sandbox } from '../sandbox/sandbox.ts'
 import { MAX_YAML_BYTES } from '../targets/yaml-file.ts'
 import type { DriveContext } from './attempt.ts'
 import { integrationContent } from './integration.ts'
+import { specsOf, type Job, type RunContext } from './job.ts'
 import { variablesOf } from './secrets.ts'
-import { currentContent } from './sources.ts'
+import { currentContent, pinnedContent } from './sources.ts'
 import { stagesOf } from './stages.ts'
 
 /**
@@ -17,7 +18,7 @@ import { stagesOf } from './stages.ts'
  * upgrades from, exactly; if one cannot be named there is no digest.
  */
 export async function inputsOf(
-  { job, run }: DriveContext,
+  { job, run }: { job: Job; run: Pick<RunContext, 'registry'> },
   contents: (string | undefined)[],
 ): Promise<string | undefined> {
   if (contents.includes(undefined)) return undefined
@@ -39,6 +40,13 @@ export async function inputsOf(
   return digestOf(job.id, specs, contents, job.profile, settings, overlay, forwarded, stageInputs, machine)
 }
 
+/** Whether it is plain, with nothing packed or looked up, that a stored record will stand in for this drive. */
+export async function isPlainlyReused(job: Job, registry: RunContext['registry']): Promise<boolean> {
+  if (job.reusable.length === 0) return false
+  const now = await inputsOf({ job, run: { registry } }, specsOf(job).map(pinnedContent))
+  return job.reusable.some(({ inputs }) => inputs === undefined || inputs === now)
+}
+
 /** A stored record that can stand in for this drive. */
 export async function reusableRecord(context: DriveContext): Promise<DriveRecord | undefined> {
   const { job, run, signal } = context
@@ -49,9 +57,8 @@ export async function reusableRecord(context: DriveContext): Promise<DriveRecord
     let sandbox: Sandbox | undefined
     const env = { ...pnpmVariablesOf(run.registry), ...variablesOf(job.settings) }
     const lookUpIn = async (): Promise<Sandbox> => (sandbox ??= await Sandbox.create({ run: run.root, signal, env }))
-    const { with: companions, upgradeFrom } = job.settings
     const contents: (string | undefined)[] = []
-    for (const spec of [job.spec, ...companions, ...(upgradeFrom ? [upgradeFrom] : [])]) {
+    for (const spec of specsOf(job)) {
       const content = spec.integration ? integrationContent(spec.integration) : currentContent(spec, context, lookUpIn)
       contents.push(await content.catch(() => undefined))
     }

@@ -18,7 +18,8 @@ const TEARDOWN_TIMEOUT_MS = 600_000
 
 /** One `describe` with a test per stage. The stub passes in vitest, as the running copy may not be ours. */
 export function defineDrive(vitest: typeof Vitest, { key, title, tests, timeoutMs }: Stub): void {
-  vitest.describe(title, { concurrent: false, shuffle: false, retry: 0, timeout: timeoutMs }, () => {
+  const meta: object = { dshDriveKey: key }
+  vitest.describe(title, { concurrent: false, shuffle: false, retry: 0, timeout: timeoutMs, meta }, () => {
     const stop = new AbortController()
     const abort = (): void => stop.abort()
     let selected: PlannedTest[] | undefined

@@ -1,4 +1,6 @@
+import pLimit from 'p-limit'
 import { rowFinder, type RowKey } from '../record/compare.ts'
+import { FILES_AT_ONCE } from '../record/files.ts'
 import { isAsExpected, type Matrix } from '../record/matrix.ts'
 import type { ReportStore } from '../record/store.ts'
 import type { Job } from '../stages/job.ts'
@@ -28,11 +30,11 @@ export async function readHistory(
 /** By target id, the newest first. An `unknown` is no result, and is never reused. */
 async function storedRecords(store: ReportStore): Promise<Map<string, Job['reusable']>> {
   const found: { id: string; runId: string; inputs: string; finishedAt: string }[] = []
-  for (const runId of await store.ids('runs')) {
+  await pLimit(FILES_AT_ONCE).map(await store.ids('runs'), async (runId) => {
     const record = await store.record(runId).catch(() => undefined)
-    if (record?.run.inputs === undefined || record.verdict === 'unknown') continue
+    if (record?.run.inputs === undefined || record.verdict === 'unknown') return
     found.push({ id: record.target.id ?? '', runId, inputs: record.run.inputs, finishedAt: record.run.finishedAt })
-  }
+  })
   return Map.groupBy(
     found.sort((a, b) => b.finishedAt.localeCompare(a.finishedAt)),
     ({ id }) => id,

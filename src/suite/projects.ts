@@ -9,7 +9,7 @@ const FIRST_GROUP_ORDER = 1000
 
 /** The vitest projects that hold a suite's modules. Unless it is watched, a group with none has no project. */
 export function projectsOf(suite: Suite, folder: string, watch: boolean): TestProjectInlineConfiguration[] {
-  const moduleIds = [...suite.drives.keys()]
+  const moduleIds = [...suite.modules.keys()]
   const reuses = [...suite.drives.values()].some(({ job }) => job.reusable.length > 0)
   const groups = GROUPS.filter(
     (group) => watch || group === 'parallel' || moduleIds.some((id) => id.split('/').at(-2) === group),

@@ -60,7 +60,7 @@ export async function drive(options: DriveOptions = {}): Promise<DriveResult> {
   const removeRoot = (): void => void root.remove()
   process.once('exit', removeRoot)
   try {
-    await suite.generate(root.path)
+    await suite.generate(root.path, { gathersReused: !shard && !options.watch && !options.ui })
     if (shard && shard.count > suite.drives.size)
       throw new UsageError(`${shard.count} shards are more than the ${suite.drives.size} drives`)
     suite.shard = shard && { ...shard, plan: suite.digest }
@@ -183,7 +183,7 @@ function vitestReporter(name: string, store: ReportStore): [string, Record<strin
 }
 
 function inPlanOrder(suite: Suite): typeof BaseSequencer {
-  const place = ({ moduleId }: TestSpecification): number => suite.drives.get(moduleId)?.index ?? 0
+  const place = ({ moduleId }: TestSpecification): number => suite.modules.get(moduleId)?.[0]?.index ?? 0
   return class extends BaseSequencer {
     override async sort(specifications: TestSpecification[]): Promise<TestSpecification[]> {
       return specifications.toSorted((a, b) => place(a) - place(b))

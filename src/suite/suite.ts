@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs'
 import { mkdir, readdir, rm } from 'node:fs/promises'
-import { basename, join, resolve } from 'node:path'
+import { join, resolve } from 'node:path'
+import pLimit from 'p-limit'
 import type { Reporter, TestSpecification } from 'vitest/node'
 import type { PlannedDrive, PlannedSuite } from '../../reporters/drive-reporter.ts'
 import { columnOf } from '../../reporters/grid.ts'
 import { digestOf } from '../record/digest.ts'
-import { writeFile, writeJson } from '../record/files.ts'
+import { FILES_AT_ONCE, writeFile, writeJson } from '../record/files.ts'
 import type { Matrix } from '../record/matrix.ts'
 import { Redactor } from '../record/redact.ts'
 import { DEFAULT_OUT, namedMatrix, ReportStore } from '../record/store.ts'
@@ -13,16 +14,20 @@ import { whyNoConfinement } from '../sandbox/confine.ts'
 import { readRegistrySettings, type RegistrySettings } from '../sandbox/registry-settings.ts'
 import { TempRoot } from '../sandbox/temp-root.ts'
 import type { Job } from '../stages/job.ts'
+import { isPlainlyReused } from '../stages/resume.ts'
 import { redactorFor } from '../stages/secrets.ts'
 import { stagesOf } from '../stages/stages.ts'
 import { makePlan, type Plan } from '../targets/plan.ts'
 import { readHistory, type History } from './history.ts'
 import { Harnesses, jobsOf } from './jobs.ts'
 import type { SuiteOptions } from './options.ts'
-import { jobFile, RUN_ROOT, STUB_SUFFIX, stubOf, stubSource, type Stub } from './stub.ts'
+import { jobFile, moduleSource, RUN_ROOT, STUB_SUFFIX, stubOf, type Stub } from './stub.ts'
 
 /** Subfolders of the suite's folder. Each is a vitest project, and `alone` runs after `parallel`. */
 export const GROUPS = ['parallel', 'alone'] as const
+
+/** A module costs vitest several times what a reused drive does. */
+const REUSED_PER_MODULE = 100
 
 export interface GeneratedDrive extends PlannedDrive {
   job: Job
@@ -53,6 +58,8 @@ export class Suite implements Reporter, PlannedSuite {
   #runRoot: TempRoot | undefined
   plan: Plan
   drives = new Map<string, GeneratedDrive>()
+  /** The drives in each generated module. */
+  modules = new Map<string, GeneratedDrive[]>()
   skipped: Matrix['skipped']
   shard: Matrix['shard']
   /** Sees each run's temp root before it is removed. */
@@ -82,12 +89,16 @@ export class Suite implements Reporter, PlannedSuite {
     return new Suite(options, plan, store, { registry, harnesses, history, baseline })
   }
 
-  /** Finds the harnesses and writes a module per drive into `folder`, which is ours alone. */
-  async generate(folder = this.#folder): Promise<void> {
+  /**
+   * Finds the harnesses and writes a module per drive into `folder`, which is ours alone. With `gathersReused`, drives
+   * that have nothing to run share modules; that will not do where vitest shards or reruns by module.
+   */
+  async generate(folder = this.#folder, { gathersReused = false } = {}): Promise<void> {
     this.#folder = folder
     const jobs = await jobsOf(this.plan, this.#prepared.harnesses, this.#options)
     const variants = Map.groupBy(jobs, ({ id }) => id)
     const drives = new Map<string, GeneratedDrive>()
+    let gathered = 0
     for (const [index, planned] of jobs.entries()) {
       const redactor = await redactorFor(planned)
       const { spec, harness, profile, settings } = planned
@@ -99,8 +110,10 @@ export class Suite implements Reporter, PlannedSuite {
       const where = variants.get(job.id)?.length === 1 ? '' : ` (${columnOf({ harness: harness.version, profile })})`
       const stub = await stubOf(job, redactor.line(job.id + where), redactor)
       const group = stagesOf(job).some(({ exclusive }) => exclusive) ? 'alone' : 'parallel'
-      const moduleId = join(folder, group, stub.key + STUB_SUFFIX).replaceAll('\\', '/')
-      drives.set(moduleId, {
+      const isGathered = gathersReused && group === 'parallel' && (await isPlainlyReused(job, this.#prepared.registry))
+      const name = isGathered ? `reused-${Math.floor(gathered++ / REUSED_PER_MODULE)}` : stub.key
+      drives.set(stub.key, {
+        moduleId: join(folder, group, name + STUB_SUFFIX).replaceAll('\\', '/'),
         job,
         stub,
         index,
@@ -113,10 +126,11 @@ export class Suite implements Reporter, PlannedSuite {
         reproduce: redactor.text(job.reproduce),
         source: job.source,
         folder: spec.kind === 'path' && !spec.integration ? spec.location : undefined,
-        revision: this.drives.get(moduleId)?.revision ?? 0,
+        revision: this.drives.get(stub.key)?.revision ?? 0,
       })
     }
     this.drives = drives
+    this.modules = Map.groupBy(drives.values(), ({ moduleId }) => moduleId)
     this.skipped = new Redactor().deep(this.plan.skipped)
     await this.#writeStubs()
   }
@@ -135,14 +149,13 @@ export class Suite implements Reporter, PlannedSuite {
 
   /** The same in every shard of one plan. */
   get digest(): string {
-    return digestOf([...this.drives.keys()].map((moduleId) => basename(moduleId)))
+    return digestOf([...this.drives.keys()])
   }
 
   async onTestRunStart(specifications: readonly TestSpecification[]): Promise<void> {
-    const ours = specifications.flatMap(({ moduleId, project }) => {
-      const drive = this.drives.get(moduleId)
-      return drive ? [{ ...drive, project }] : []
-    })
+    const ours = specifications.flatMap(
+      ({ moduleId, project }) => this.modules.get(moduleId)?.map((drive) => ({ ...drive, project })) ?? [],
+    )
     if (ours.length === 0) return
     await this.closeRun()
     const root = (this.#runRoot = await TempRoot.create()).path
@@ -153,7 +166,9 @@ export class Suite implements Reporter, PlannedSuite {
       registry: this.#prepared.registry,
       whyNoConfinement: confines ? await whyNoConfinement() : undefined,
     }
-    for (const { job, stub } of ours) await writeJson(jobFile(root, stub.key), { job, run }, { durable: false })
+    await pLimit(FILES_AT_ONCE).map(ours, ({ job, stub }) =>
+      writeJson(jobFile(root, stub.key), { job, run }, { durable: false }),
+    )
     for (const project of new Set(ours.map((drive) => drive.project)))
       (project.provide as (name: string, value: string) => void)(RUN_ROOT, root)
   }
@@ -177,17 +192,19 @@ export class Suite implements Reporter, PlannedSuite {
   }
 
   async #writeStubs(): Promise<void> {
-    for (const [moduleId, { job, stub, revision }] of this.drives) {
+    await pLimit(FILES_AT_ONCE).map(this.modules, async ([moduleId, drives]) => {
       // A target that only moved within its file is unchanged. The digest is salted, as settings can be secret.
-      const source = stubSource(stub, digestOf(SALT, revision, { ...job, source: undefined }))
+      const state = drives.map(({ job, revision }) => [revision, { ...job, source: undefined }])
+      const stubs = drives.map(({ stub }) => stub)
+      const source = moduleSource(stubs, drives[0]?.index ?? 0, digestOf(SALT, state))
       if (this.#written.get(moduleId) !== source) await writeFile(moduleId, source, { durable: false })
       this.#written.set(moduleId, source)
-    }
+    })
     for (const group of GROUPS) {
       await mkdir(join(this.#folder, group), { recursive: true })
       for (const name of await readdir(join(this.#folder, group))) {
         const moduleId = join(this.#folder, group, name).replaceAll('\\', '/')
-        if (this.drives.has(moduleId) || !name.endsWith(STUB_SUFFIX)) continue
+        if (this.modules.has(moduleId) || !name.endsWith(STUB_SUFFIX)) continue
         this.#written.delete(moduleId)
         await rm(moduleId, { force: true })
       }

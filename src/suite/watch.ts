@@ -6,7 +6,7 @@ import type { Vitest } from 'vitest/node'
 import { messageOf } from '../record/errors.ts'
 import { readJsonIfValid } from '../record/files.ts'
 import { Redactor } from '../record/redact.ts'
-import type { Job } from '../stages/job.ts'
+import { specsOf, type Job } from '../stages/job.ts'
 import { packResultFile, packSchema } from '../stages/pack.ts'
 import type { Suite } from './suite.ts'
 
@@ -16,9 +16,9 @@ const CLOCK_SLACK_MS = 20
 
 const isIn = (folder: string, path: string): boolean => (path + sep).startsWith(folder + sep)
 
-function localPathsOf({ spec, settings }: Job): string[] {
-  const specs = [spec, ...settings.with, ...(settings.upgradeFrom ? [settings.upgradeFrom] : [])]
-  const local = specs.filter(
+function localPathsOf(job: Job): string[] {
+  const { spec, settings } = job
+  const local = specsOf(job).filter(
     ({ kind, location, integration }) =>
       (kind === 'path' || kind === 'tarball') && !/^https?:/.test(location) && !integration,
   )
@@ -91,7 +91,7 @@ export function watchSuite(vitest: Vitest, suite: Suite, notify: (line: string) 
 
   let applying = Promise.resolve()
   watcher.on('all', (event, path) => {
-    if (event === 'addDir' || event === 'unlinkDir' || suite.drives.has(path) || isIn(suite.store.folder, path)) return
+    if (event === 'addDir' || event === 'unlinkDir' || suite.modules.has(path) || isIn(suite.store.folder, path)) return
     changes.set(resolve(path), Date.now())
     clearTimeout(timer)
     timer = setTimeout(() => {

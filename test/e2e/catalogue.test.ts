@@ -82,6 +82,32 @@ test('--resume, --rerun-failed and --baseline drive and fail only what they shou
   expect(worse.result.stdout).toContain('Regressed (1): changes\nStill failing (1): broken')
 })
 
+test('pinned targets resume with no registry, and are still tests in the reports', async () => {
+  const cwd = scratch()
+  const registry = await registryOf(cwd, [writePlugin(cwd, 'good'), writePlugin(cwd, 'bad', THROWS)])
+  const file = { defaults: { ...defaults, registry: registry.url }, targets: ['dsh-good@1.0.0', 'dsh-bad@1.0.0'] }
+  const first = await driveTargets(cwd, file)
+  registry.close()
+
+  const again = await driveTargets(cwd, file, ['--resume', '--reporter', 'json'])
+  expect(again.matrix.rows).toEqual(first.matrix.rows.map((row) => ({ ...row, reused: true })))
+  const { testResults } = JSON.parse(readFileSync(join(cwd, '.dsh-drive/vitest.json'), 'utf8'))
+  const smokes = testResults.flatMap((it) => it.assertionResults).filter(({ title }) => title === 'smoke')
+  expect(smokes.map(({ fullName, status }) => [fullName, status])).toEqual([
+    ['dsh-good smoke', 'passed'],
+    ['dsh-bad smoke', 'failed'],
+  ])
+  expect((await cli(['diff', first.matrix.id, '.dsh-drive'], { cwd })).stdout).toContain('Still failing (1): dsh-bad')
+})
+
+test('a reader that closes the pipe, as `head` does, costs no report and shows no stack trace', async () => {
+  const cwd = scratch()
+  const running = cli(['./missing', '--dsh', NPM_DSH], { cwd })
+  running.stdout.destroy()
+  expect(await running).toMatchObject({ exitCode: 3, stderr: expect.not.stringContaining('EPIPE') })
+  expect(existsSync(join(cwd, '.dsh-drive/matrix.html'))).toBe(true)
+})
+
 test.runIf(canConfine).for(HARNESSES)(
   "on dsh %s a catalogue's plugin can neither read nor write outside its sandbox",
   async (dsh) => {
