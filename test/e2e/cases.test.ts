@@ -6,7 +6,15 @@ import { whyNoConfinement } from '../../src/sandbox/confine.ts'
 import { cli } from '../support/cli.ts'
 import { commitAll, git } from '../support/git.ts'
 import { available } from '../support/needs.ts'
-import { driveTargets, HARNESSES, readResults, toolModule, writePlugin } from '../support/plugins.ts'
+import {
+  driveTargets,
+  HARNESSES,
+  NPM_DSH,
+  readResults,
+  toolModule,
+  WHEEL_DSH,
+  writePlugin,
+} from '../support/plugins.ts'
 import { scratchFolders, writeTree } from '../support/scratch.ts'
 import { modelThatSays, recordSession } from '../support/sessions.ts'
 
@@ -161,3 +169,32 @@ describe.runIf(hasSandbox).for(HARNESSES)('a session on dsh %s', (dsh) => {
     ])
   })
 })
+
+test.runIf(HARNESSES.includes(WHEEL_DSH))(
+  'a session in log format 3 is frozen, and replays on an older dsh',
+  async () => {
+    // That release boots only without this row.
+    const cwd = scratch({ 'boots.yml': '[{ id: session-title-llm, disabled: true }]', 'work/notes.txt': 'milk\n' })
+    const home = scratch()
+    const replies = [
+      calling('read', { file_path: 'missing.txt' }),
+      calling('write', { file_path: 'new.txt', content: 'hello\n' }),
+      { text: 'All done.', usage },
+    ]
+    const args = ['--patch', join(cwd, 'boots.yml')]
+    await recordSession('pypi:0.1.5rc1', { home, cwd: join(cwd, 'work'), task: 'Write it.', replies, args })
+    expect(readdirSync(home, { recursive: true }).join()).toContain('session.v3.')
+
+    await cli(['case', 'freeze', 'latest', '--home', home, '--to', 'old.yaml'], { cwd })
+    expect(parse(readFileSync(join(cwd, 'old.yaml'), 'utf8')).turns).toMatchObject([
+      {
+        prompt: 'Write it.',
+        steps: [{ calls: [{ fails: true }] }, { calls: [{ name: 'write' }] }, { text: 'All done.' }],
+      },
+    ])
+    const { all } = await cli(['case', 'run', 'old.yaml', '--dsh', NPM_DSH], { cwd })
+    expect(readResults(join(cwd, '.dsh-drive'), all).matrix.rows[0].cases).toMatchObject([
+      { status: 'passed', totalTokens: 330, changedFiles: ['new.txt'] },
+    ])
+  },
+)

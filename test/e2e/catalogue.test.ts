@@ -202,6 +202,21 @@ test('a git spec finds its branch and subfolder, and a monorepo root names its p
   )
 })
 
+test('git may use ssh only with gitSsh', async () => {
+  const [cwd, host] = [scratch(), scratch()]
+  commitAll(join(host, writePlugin(host, 'private.git', { manifest: { name: 'dsh-private' } })))
+  // In place of ssh, this runs here what git asks of the host.
+  writeTree(host, { 'ssh.sh': 'for request; do :; done; exec sh -c "$request"' })
+  const spec = `git+ssh://git@git.example.invalid${host}/private.git`
+  const targets = [
+    { id: 'allowed', spec, gitSsh: true },
+    { id: 'refused', spec },
+  ]
+  const { record } = await driveTargets(cwd, { defaults, targets }, [], { GIT_SSH_COMMAND: `sh ${host}/ssh.sh` })
+  expect(outcomeOf(record('allowed'))).toEqual(['pass'])
+  expect(record('refused').findings).toMatchObject([{ code: 'bad-spec', fix: expect.stringContaining('gitSsh') }])
+})
+
 test("--from-profile drives the user's plugins, alone and together, and changes nothing of theirs", async () => {
   const cwd = scratch()
   const specs = [writePlugin(cwd, 'good'), writePlugin(cwd, 'bad', THROWS)]

@@ -5,7 +5,9 @@ import which from 'which'
 import { gradleResultSchema } from '../../src/gradle/result.ts'
 import { liveProcess } from '../../src/sandbox/process-table.ts'
 import { cli, PROJECT_ROOT } from '../support/cli.ts'
+import { commitAll } from '../support/git.ts'
 import { available } from '../support/needs.ts'
+import { NPM_DSH, readResults } from '../support/plugins.ts'
 import { scratchFolders, writeTree } from '../support/scratch.ts'
 
 const scratch = scratchFolders()
@@ -101,6 +103,31 @@ describe.runIf(hasGradle)('real Gradle', () => {
     expect(exitCode).toBe(130)
     expect(stdout).toContain(':core:testDebugUnitTest cancelled.')
     expect(pids.filter(liveProcess)).toEqual([])
+  })
+
+  test("a case's Gradle test sees what the agent wrote", async () => {
+    const repository = copyOf('junit')
+    commitAll(repository)
+    const content = 'public class NewTest { @org.junit.Test public void fails() { org.junit.Assert.fail("not yet"); } }'
+    const testCase = {
+      repository,
+      assertions: { gradle: { module: 'core', testFilter: 'NewTest' } },
+      prompt: 'Add a test.',
+      steps: [
+        { calls: [{ name: 'write', arguments: { file_path: 'core/src/test/java/NewTest.java', content } }] },
+        { text: 'Done.' },
+      ],
+    }
+    const cwd = scratch({ 'case.yaml': JSON.stringify(testCase) })
+    const { all } = await cli(['case', 'run', 'case.yaml', '--dsh', NPM_DSH, '--forward-env', 'GRADLE_BIN'], { cwd })
+    expect(readResults(join(cwd, '.dsh-drive'), all).matrix.rows[0].cases, all).toMatchObject([
+      {
+        reason: 'test-failed',
+        tests: { total: 1, failed: 1 },
+        changedFiles: ['core/src/test/java/NewTest.java'],
+        testOutputTail: expect.stringContaining('not yet'),
+      },
+    ])
   })
 
   test('Robolectric: two SDK levels fail, and only those two are rerun', async () => {
