@@ -19,6 +19,13 @@ export const MAX_YAML_BYTES = 4 * 2 ** 20
 export const MAX_ALIASES = 1000
 const MAX_PROBLEMS_SHOWN = 10
 
+/** What pasting or an editor leaves in a file. YAML takes it for content, and then complains of something else. */
+const SLIPS: [RegExp, string][] = [
+  [/^[ -]*[\u00A0\u3000]|:[\u00A0\u3000]/m, 'a no-break or wide space is text to YAML; use plain spaces'],
+  [/\r(?!\n)/, 'a line ends in CR alone; save the file with LF or CRLF'],
+  [/^```/m, 'a Markdown fence is not YAML; remove it'],
+]
+
 /** dsh's `!!js` tag, as the object that dsh itself reads it into. Nothing here evaluates it. */
 export const JS_TAG: ScalarTag = { tag: 'tag:yaml.org,2002:js', resolve: (source) => ({ __jsExpr: source }) }
 
@@ -52,8 +59,15 @@ export function parseYaml<T>(
     uniqueKeys: false,
   })
   const lineAt = (offset = 0): number => lineCounter.linePos(offset).line
-  const refuse = (offset: number | undefined, cause: string): never => {
-    throw new UsageError(`${file}:${lineAt(offset)}: ${cause}`)
+  const refusal = (problems: { line: number; message: string }[]): UsageError => {
+    const slips = SLIPS.flatMap(([pattern, message]) => {
+      const offset = text.search(pattern)
+      return offset === -1 ? [] : [{ line: lineAt(offset), message }]
+    })
+    return new UsageError([...problems, ...slips].map(({ line, message }) => `${file}:${line}: ${message}`).join('\n'))
+  }
+  const refuse = (offset: number | undefined, message: string): never => {
+    throw refusal([{ line: lineAt(offset), message }])
   }
   const [fault] = [...document.errors, ...document.warnings]
   if (fault) refuse(fault.pos[0], fault.code === 'MULTIPLE_DOCS' ? 'expected one YAML document' : fault.message)
@@ -69,7 +83,7 @@ export function parseYaml<T>(
   const parsed = schema.safeParse(data, { reportInput: true })
   if (parsed.success) return { value: parsed.data, document, lineOf }
   const problems = explainIssues(parsed.error.issues.slice(0, MAX_PROBLEMS_SHOWN), schema).slice(0, MAX_PROBLEMS_SHOWN)
-  throw new UsageError(problems.map(({ path, message }) => `${file}:${lineOf(path)}: ${message}`).join('\n'))
+  throw refusal(problems.map(({ path, message }) => ({ line: lineOf(path), message })))
 }
 
 function checkKeysAndAliases(document: Document, refuse: (offset: number | undefined, cause: string) => never): void {
