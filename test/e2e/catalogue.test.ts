@@ -171,7 +171,8 @@ test('a shared store downloads a dependency once, and a private registry needs i
   for (const name of names)
     expect(record(`dsh-${name}`)).toMatchObject({ verdict: 'pass', isolation: { tempStore: false, store: 'shared' } })
   expect(registry.downloads.filter((id) => id.startsWith('dsh-library'))).toHaveLength(1)
-  expect(outcomeOf(record('no-login'))).toEqual(outcomeLike(['unknown', ['network', '401']]))
+  expect(outcomeOf(record('no-login'))).toEqual(outcomeLike(['unknown', ['bad-spec', '401']]))
+  expect(record('no-login').findings[0].fix).toContain('`npmrc`')
   expect(JSON.stringify([records, result.all])).not.toContain(token)
 })
 

@@ -326,9 +326,10 @@ describe.for(HARNESSES)('on dsh %s', (dsh) => {
     expect(png.subarray(1, 4).toString()).toBe('PNG')
   })
 
-  test.runIf(dsh === WHEEL_DSH)('a gated plugin is driven behind the gate', () => {
+  test('a gated plugin is driven, behind the gate if need be', () => {
     const { stages, findings } = run.record('gated')
-    expect([stages.install.status, stages.smoke.status]).toEqual(['fail', 'pass'])
-    expect(findings[0].fix).toContain('That is all it needs')
+    const isRefused = dsh === WHEEL_DSH
+    expect([stages.install.status, stages.smoke.status]).toEqual([isRefused ? 'fail' : 'pass', 'pass'])
+    expect(findings).toMatchObject(isRefused ? [{ fix: expect.stringContaining('That is all it needs') }] : [])
   })
 })
