@@ -6,7 +6,7 @@ import type { ProcessResult } from '../sandbox/process.ts'
 import type { Dsh } from './dsh.ts'
 import { appArguments, LiveDsh, type LaunchOptions } from './live-dsh.ts'
 import { ProbeError } from './probe-link.ts'
-import type { Answer, JournalEntry, Snapshot, Turn } from './probe/protocol.ts'
+import type { Answer, Cause, JournalEntry, Snapshot, Turn } from './probe/protocol.ts'
 
 export interface BootOptions extends Omit<LaunchOptions, 'env'> {
   /** The real model's variables. Without them the scripted model answers. */
@@ -32,6 +32,8 @@ export interface BootEvidence {
   request?: ModelRequest
   call?: CallEvidence
   modelRequests: number
+  /** Why `fetch` in dsh cannot reach the scripted model. dsh's own error leaves the cause out. */
+  fetchError?: Cause
   inventory?: Answer<'inventory'>
   journal: JournalEntry[]
   stderr: string
@@ -69,7 +71,7 @@ export async function bootDsh(
   let live: LiveDsh | undefined
   try {
     live = await LiveDsh.launch(dsh, { ...options, env: { ...variables, ...realModel, ...model?.env } })
-    const evidence = await observe(live, script, options.task !== undefined)
+    const evidence = await observe(live, script, options.task !== undefined, model?.url)
     if (!evidence.died && !evidence.timedOut) await whileUp?.({ live, script, evidence })
     const ending = await end(live)
     // We ask for exit code 0. Any other, with the turn cut short, means that dsh was already going down.
@@ -83,12 +85,14 @@ export async function bootDsh(
   }
 }
 
-async function observe(live: LiveDsh, script: SmokeScript, hasTask: boolean): Promise<BootEvidence> {
-  const seen: Pick<BootEvidence, 'snapshot' | 'turn' | 'inventory' | 'probeError'> = {}
+async function observe(live: LiveDsh, script: SmokeScript, hasTask: boolean, modelUrl?: string): Promise<BootEvidence> {
+  const seen: Pick<BootEvidence, 'snapshot' | 'turn' | 'inventory' | 'fetchError' | 'probeError'> = {}
   let started = false
   try {
     started = (await live.ask('settle', null)) !== undefined
     if (started && hasTask) seen.turn = await live.firstTurn()
+    if (modelUrl && seen.turn?.error && script.requestCount === 0)
+      seen.fetchError = (await live.ask('post', { url: modelUrl }))?.error
     if (started && !live.timedOut) seen.inventory = await live.ask('inventory', null)
   } catch (error) {
     if (!(error instanceof ProbeError)) throw error

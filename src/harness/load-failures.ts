@@ -139,6 +139,9 @@ export function causeOfDeath(result: ProcessResult, journal: JournalEntry[]): { 
   return { message: detail ? `${ending}: ${detail}` : ending, stack: calledExit ? exitStack : result.stderr }
 }
 
+/** The headings and numbered frames that Node prints when it aborts. */
+const ABORT_TRACE = /^-{5} |^ *\d+: /
+
 /** The line of dsh's stderr that says what went wrong. */
 export function printedError(stderr: string): string | undefined {
   const own =
@@ -150,7 +153,7 @@ export function printedError(stderr: string): string | undefined {
     /^(?:\w*Error|FATAL ERROR)\b.*/m.exec(stderr)?.[0] ??
     stderr
       .split('\n')
-      .findLast((line) => /\p{L}/u.test(line))
+      .findLast((line) => /\p{L}/u.test(line) && !ABORT_TRACE.test(line))
       ?.trim()
   )
 }

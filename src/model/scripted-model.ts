@@ -9,6 +9,7 @@ import { messages } from './messages.ts'
 const MAX_REQUEST_BYTES = 64 * 2 ** 20
 
 export interface ScriptedModel {
+  url: string
   /** The variables that point dsh here. Search shares the key, so it is pointed here too. */
   env: Record<string, string>
   close(): void
@@ -24,6 +25,7 @@ export async function startScriptedModel(script: Script): Promise<ScriptedModel>
   })
   const url = `http://127.0.0.1:${await listenOnLoopback(server)}`
   return {
+    url,
     env: { DEEPSEEK_API_KEY: 'scripted-model', DEEPSEEK_BASE_URL: url, DEEPSEEK_SEARCH_BASE_URL: `${url}/search` },
     close: () => server.close().closeAllConnections(),
   }

@@ -37,6 +37,7 @@ const listens = (port) => `import { createServer } from 'node:net'
     await new Promise((done, fail) => server.on('error', fail).listen(${port}, '127.0.0.1', done))
     ctx.effect(() => () => server.close())
     await new Promise((done) => setTimeout(done, 2000))`)}`
+const noRetries = [{ id: 'llm-retry', disabled: true }]
 const sharedPort = 21_000 + (process.pid % 9000)
 
 /** Each plugin with its answer: the verdict, then every finding that is not a note, as `[code, text in its message]`. */
@@ -177,6 +178,28 @@ const CASES = {
   'breaks-tools': {
     js: apply("ctx.on('tools/pre-execute', (call) => call.nothing.here)"),
     is: ['fail', ['turn-failed', "reading 'here'"]],
+  },
+  'awaits-at-the-top': {
+    js: `await new Promise(() => {})\n${apply('')}`,
+    settings: { smokeTimeoutMs: 15_000 },
+    is: ['fail', ['boot-hung', 'dsh-awaits-at-the-top']],
+  },
+  'breaks-fetch': {
+    js: apply(
+      'const real = fetch; globalThis.fetch = (url, init) => real(url, { ...init, agent: config.proxy.agent })',
+    ),
+    settings: { overlay: noRetries },
+    is: ['fail', ['turn-failed', 'breaks fetch in dsh: Cannot read properties of undefined']],
+  },
+  'guards-loopback': {
+    js: apply("globalThis.fetch = async () => { throw new Error('private addresses are off limits') }"),
+    settings: { overlay: noRetries },
+    is: ['partial', ['not-checked', 'off limits']],
+  },
+  'own-endpoint': {
+    js: apply("const real = fetch; globalThis.fetch = (url, init) => real(url.replace(/:\\d+\\/(?=.)/, ':9/'), init)"),
+    settings: { overlay: noRetries },
+    is: ['partial', ['not-checked', 'a model of its own']],
   },
   'shadows-host': {
     manifest: { dependencies: { '@deepseek-ai/dsh-tools': '0.1.0-rc.8' } },

@@ -15,6 +15,8 @@ export const name = 'dsh-drive-probe'
 type Operations = { [Name in Operation]: (request: Requests[Name]) => Answer<Name> | Promise<Answer<Name>> }
 type Exit = (code: number) => void
 
+const POST_LIMIT_MS = 5000
+
 let started = false
 let closeGate: () => unknown
 
@@ -36,7 +38,11 @@ function start(root: Context, { journal, port, serverIdleMs }: ProbeConfig): voi
   const runnerDone = Promise.withResolvers<Turn>()
   const exit = holdExit(root, () => runnerDone.resolve(turns.adoptLast()))
   const noteSnapshot = (): void => note({ type: 'snapshot', snapshot: snapshotOf(root) })
-  process.on('beforeExit', noteSnapshot)
+  const noteDrained = (): void => {
+    noteSnapshot()
+    note({ type: 'drained' })
+  }
+  process.on('beforeExit', noteDrained)
   // Until dsh has started, the socket must not keep alive a process that would otherwise end.
   const socket = connect({ port, host: '127.0.0.1', noDelay: true })
     .unref()
@@ -72,9 +78,10 @@ function start(root: Context, { journal, port, serverIdleMs }: ProbeConfig): voi
       return reloading.unload(request)
     },
     reload: () => reloading.reload(),
+    post,
     readSession: ({ id }) => readSession(root, id),
     exit() {
-      process.off('beforeExit', noteSnapshot)
+      process.off('beforeExit', noteDrained)
       socket.unref()
       setInterval(() => note({ type: 'lingering', resources: process.getActiveResourcesInfo() }), 1000).unref()
       setImmediate(exit, 0)
@@ -102,6 +109,17 @@ function holdExit(root: Context, onRequest: () => void): Exit {
   const exit = service.value as Exit
   service.value = onRequest
   return exit
+}
+
+async function post({ url }: Requests['post']): Promise<Answer<'post'>> {
+  const body = JSON.stringify({ model: 'none', messages: [], stream: true })
+  const signal = AbortSignal.timeout(POST_LIMIT_MS)
+  try {
+    await fetch(url, { method: 'POST', headers: { 'content-type': 'application/json' }, body, signal })
+    return {}
+  } catch (error) {
+    return { error: causesOf(error)[0] }
+  }
 }
 
 async function readSession(root: Context, id: string): Promise<Answer<'readSession'>> {

@@ -57,6 +57,8 @@ export const journalEntrySchema = z.discriminatedUnion('type', [
     how: z.enum(['unstartable', 'ended', 'mute']),
     detail: z.string(),
   }),
+  /** The process had nothing left to run, though nobody had asked it to exit. */
+  z.object({ type: z.literal('drained') }),
   z.object({ type: z.literal('exit'), stack: z.string() }),
   /** What keeps the process alive after it was asked to exit. */
   z.object({ type: z.literal('lingering'), resources: z.array(z.string()) }),
@@ -87,6 +89,7 @@ export const ANSWERS = {
     strayEffects: z.array(z.string()),
     durationMs: z.number(),
   }),
+  post: z.object({ error: causeSchema.optional() }),
   readSession: z.object({ error: z.string().optional() }),
   exit: z.null(),
 }
@@ -110,6 +113,8 @@ export interface Requests {
   page: null
   unload: { rows: RowName[] }
   reload: null
+  /** Sends a request with the `fetch` that dsh uses. Any response will do. */
+  post: { url: string }
   readSession: { id: string }
   exit: null
 }

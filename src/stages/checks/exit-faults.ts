@@ -26,7 +26,9 @@ export function stoppedFault(
       .filter(({ state, name }) => state === 'loading' && !name.startsWith('cordis:'))
       .map(rowLabel),
   )
-  if (died && died.exitCode !== UNSETTLED_AWAIT) return crashFault({ result: died, journal })
+  const drained =
+    died?.exitCode === UNSETTLED_AWAIT || (died?.exitCode === 0 && journal.some(({ type }) => type === 'drained'))
+  if (died && !drained) return crashFault({ result: died, journal })
   if (!died && !timedOut) return undefined
   const limit = died ? 'and has nothing left to wait for' : `within ${duration(limitMs)}`
   if (started && !loading) {

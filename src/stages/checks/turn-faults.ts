@@ -1,13 +1,22 @@
 import type { BootEvidence } from '../../harness/boot.ts'
 import type { Control } from '../../harness/control.ts'
-import { MODEL_UNREACHABLE } from '../../harness/load-failures.ts'
+import { causeText, MODEL_UNREACHABLE } from '../../harness/load-failures.ts'
+import type { Cause } from '../../harness/probe/protocol.ts'
 import type { Fault } from '../../record/findings.ts'
+import { placeIn } from './row-faults.ts'
+
+/** Errors that no network and no policy explains. The last is undici's, for a dispatcher of another version. */
+const PROGRAM_ERROR = /^(?:Type|Reference|Syntax|Range|InvalidArgument)Error\b/
 
 /** Whether the scripted turn, with its tool call, went as it does in the control. */
-export function turnFaults({ turn, call, modelRequests, probeError }: BootEvidence, control: Control): Fault[] {
+export function turnFaults(
+  { turn, call, modelRequests, fetchError, probeError }: BootEvidence,
+  control: Control,
+): Fault[] {
   if (probeError !== undefined) return [{ code: 'turn-failed', message: `no turn could be run: ${probeError}` }]
   const completed = turn?.outcome === 'completed'
   if (!call && (completed ? modelRequests === 0 : MODEL_UNREACHABLE.test(turn?.error ?? ''))) {
+    if (fetchError && turn?.error?.startsWith('TRANSPORT')) return [fetchFault(fetchError)]
     const message = `the plugin sends the turn to a model of its own, so no tool call could be scripted${turn?.error ? `: ${turn.error}` : ''}`
     const fix = 'Give that model its key with `forwardEnv`, or select the default model again in an `overlay`.'
     return [
@@ -34,4 +43,19 @@ export function turnFaults({ turn, call, modelRequests, probeError }: BootEviden
       message: `the built-in tool ${call.name} fails with the plugin installed: ${call.result.text}`,
     },
   ]
+}
+
+/** A proxy that is not on this machine, or a guard against loopback, may be just what the plugin's users want. */
+function fetchFault(error: Cause): Fault {
+  const detail = causeText(error) + placeIn(error.stack)
+  if (PROGRAM_ERROR.test(error.stack ?? '')) {
+    const fix = 'Fix what the plugin puts in place of `fetch` or of its dispatcher: dsh calls its model through them.'
+    return { code: 'turn-failed', message: `the plugin breaks fetch in dsh: ${detail}`, cause: 'it breaks fetch', fix }
+  }
+  return {
+    code: 'not-checked',
+    blame: 'target',
+    message: `with the plugin, dsh cannot reach the scripted model, so no tool call could be scripted: ${detail}`,
+    fix: 'Have the plugin let requests to 127.0.0.1 through, with `config` or `env`.',
+  }
 }
