@@ -149,6 +149,7 @@ const FINDINGS = {
   'not-checked': ['warn', 'environment', 'Drive again where this check can run.'],
 
   'files-left': ['note', 'plugin', 'Say in the README where the plugin keeps its data.'],
+  'listener-failed': ['note', 'plugin', 'Fix the listener: dsh catches its error and goes on without its work.'],
   'env-stripped': ['note', 'plugin', "Pass the value in the server's argv, in a file, or under the row's `env`."],
   'baseline-differs': ['note', 'target', 'Measure the baseline again, on this machine and with this manifest.'],
   flaky: ['note', 'plugin', 'Look for a race, or for a dependence on the network or the clock.'],

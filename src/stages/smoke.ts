@@ -12,11 +12,17 @@ import { rowFaults } from './checks/row-faults.ts'
 import { serverFaults } from './checks/server-faults.ts'
 import { spawnsOf, strippedVariables } from './checks/stripped-variables.ts'
 import { addedTools, toolFaults } from './checks/tool-faults.ts'
-import { turnFaults } from './checks/turn-faults.ts'
+import { listenerFaults, turnFaults } from './checks/turn-faults.ts'
 import { weighBoot } from './costs.ts'
 import { skipped, type Outcome, type Stage } from './stage.ts'
 
-const AFTER_THE_BOOT: FindingCode[] = ['turn-failed', 'tool-schema-invalid', 'mcp-failed', 'env-stripped']
+const AFTER_THE_BOOT: FindingCode[] = [
+  'turn-failed',
+  'tool-schema-invalid',
+  'mcp-failed',
+  'env-stripped',
+  'listener-failed',
+]
 
 export const smoke: Stage = {
   name: 'smoke',
@@ -44,7 +50,7 @@ export const smoke: Stage = {
     const explained = [...attempt.outcomes].some(([name, outcome]) => name !== 'install' && hasFailed(outcome))
     if (!hasFailed({ faults }) && !explained)
       faults.push(...(ending.kind === 'died' ? [crashFault(ending)] : exitFaults(ending, control)))
-    if (!hasFailed({ faults })) faults.push(...weighBoot(evidence, control, attempt))
+    if (!hasFailed({ faults })) faults.push(...weighBoot(evidence, control, attempt), ...listenerFaults(evidence))
     faults.push(...(await strippedVariables(evidence, attempt)))
     const servers = spawnsOf(evidence, attempt)
     const realFault = model === 'real' && !faults.some(isError) ? await realModelFault(attempt) : undefined

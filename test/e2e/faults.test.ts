@@ -179,6 +179,11 @@ const CASES = {
     js: apply("ctx.on('tools/pre-execute', (call) => call.nothing.here)"),
     is: ['fail', ['turn-failed', "reading 'here'"]],
   },
+  'refuses-sessions': {
+    js: apply("ctx.on('session/created', () => { throw new Error('db closed') })"),
+    is: ['fail', ['turn-failed', 'db closed']],
+  },
+  mishears: { js: apply("ctx.on('session/event', (_session, event) => event.payload.text)"), is: ['pass'] },
   'awaits-at-the-top': {
     js: `await new Promise(() => {})\n${apply('')}`,
     settings: { smokeTimeoutMs: 15_000 },
@@ -342,6 +347,12 @@ describe.for(HARNESSES)('on dsh %s', (dsh) => {
     expect(run.record('upgraded').findings).toContainEqual(
       expect.objectContaining({ code: 'files-left', severity: 'note', message: 'left behind: $DSH_HOME/old.db' }),
     )
+  })
+
+  test("a listener's error that dsh swallows is a note", () => {
+    expect(run.record('mishears').findings).toMatchObject([
+      { code: 'listener-failed', severity: 'note', message: expect.stringMatching(/^session\/event .*reading 'text'/) },
+    ])
   })
 
   test.runIf(hasBrowser)('the page is pictured', async () => {

@@ -1,16 +1,17 @@
 import type { BootEvidence } from '../../harness/boot.ts'
 import type { Control } from '../../harness/control.ts'
-import { causeText, MODEL_UNREACHABLE } from '../../harness/load-failures.ts'
+import { causeText, MODEL_UNREACHABLE, printedError } from '../../harness/load-failures.ts'
 import type { Cause } from '../../harness/probe/protocol.ts'
 import type { Fault } from '../../record/findings.ts'
 import { placeIn } from './row-faults.ts'
 
 /** Errors that no network and no policy explains. The last is undici's, for a dispatcher of another version. */
 const PROGRAM_ERROR = /^(?:Type|Reference|Syntax|Range|InvalidArgument)Error\b/
+const MAX_LISTENERS_SHOWN = 3
 
 /** Whether the scripted turn, with its tool call, went as it does in the control. */
 export function turnFaults(
-  { turn, call, modelRequests, fetchError, probeError }: BootEvidence,
+  { turn, call, modelRequests, fetchError, probeError, stderr }: BootEvidence,
   control: Control,
 ): Fault[] {
   if (probeError !== undefined) return [{ code: 'turn-failed', message: `no turn could be run: ${probeError}` }]
@@ -28,12 +29,11 @@ export function turnFaults(
       },
     ]
   }
+  if (turn?.outcome === undefined)
+    return [{ code: 'turn-failed', message: `the turn never started: ${printedError(stderr) ?? 'dsh gave no reason'}` }]
   if (!completed)
     return [
-      {
-        code: 'turn-failed',
-        message: `the turn ended ${turn?.error ? `in ${turn.error}` : `as ${turn?.outcome ?? 'never started'}`}`,
-      },
+      { code: 'turn-failed', message: `the turn ended ${turn.error ? `in ${turn.error}` : `as ${turn.outcome}`}` },
     ]
   // With no call, the plugin offered the model no tools at all. With no result, it ended the turn at the call.
   if (!call?.result?.isError || call.denied || !call.offered || control.callFails) return []
@@ -58,4 +58,12 @@ function fetchFault(error: Cause): Fault {
     message: `with the plugin, dsh cannot reach the scripted model, so no tool call could be scripted: ${detail}`,
     fix: 'Have the plugin let requests to 127.0.0.1 through, with `config` or `env`.',
   }
+}
+
+/** Errors of event listeners, which dsh catches and tells only to a log that is never printed. */
+export function listenerFaults({ journal }: BootEvidence): Fault[] {
+  const messages = journal
+    .flatMap((entry) => (entry.type === 'log' && !entry.byPlugin ? entry.causes : []))
+    .flatMap((cause) => /\S+ (?:listener|observer) (?:threw|rejected|failed)\b.*/.exec(causeText(cause))?.[0] ?? [])
+  return [...new Set(messages)].slice(0, MAX_LISTENERS_SHOWN).map((message) => ({ code: 'listener-failed', message }))
 }
