@@ -3,6 +3,7 @@ import type { Page } from 'playwright-core'
 import { z } from 'zod'
 import { withPage, type BrowserOptions } from './browser.ts'
 import type { LiveDsh } from './live-dsh.ts'
+import { watchPageErrors } from './page-errors.ts'
 
 export const pageVisitSchema = z.object({
   /** `failed` is dsh's own "Failed to load plugins" screen; `stuck` is neither that nor the app. */
@@ -22,7 +23,6 @@ export interface Visit extends PageVisit {
 }
 
 const ADDRESS_LIMIT_MS = 10_000
-const MAX_ERRORS = 50
 const FAILURE_TITLE = 'Failed to load plugins'
 /** The boot screen is in the page until the app replaces it. */
 const PAGE_STATE = `(() => {
@@ -46,11 +46,8 @@ export async function visitPage(address: string, options: Omit<BrowserOptions, '
   const { host } = new URL(address)
   const SHUTDOWN_MS = 30_000
   return withPage({ ...options, allowedHost: host, timeoutMs: options.timeoutMs + SHUTDOWN_MS }, async (page) => {
-    const visit: Visit = { state: 'stuck', complaints: [], errors: [], scripts: [], refused: [] }
-    page.on(
-      'pageerror',
-      ({ name, message }) => visit.errors.length < MAX_ERRORS && visit.errors.push(`${name || 'Error'}: ${message}`),
-    )
+    const watched = await watchPageErrors(page)
+    const visit: Visit = { state: 'stuck', complaints: [], errors: watched.errors, scripts: [], refused: [] }
     page.on('response', (response) => {
       if (response.url().includes('client.js'))
         visit.scripts.push({ url: decodeURI(response.url()), status: response.status() })
@@ -67,6 +64,7 @@ export async function visitPage(address: string, options: Omit<BrowserOptions, '
     }
     // A page whose script never yields cannot be pictured.
     visit.screenshot = await page.screenshot({ timeout: SHUTDOWN_MS / 2 }).catch(() => undefined)
+    if (visit.state === 'mounted' && visit.screenshot) await watched.addFailedFibers()
     return visit
   })
 }

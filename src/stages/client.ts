@@ -151,7 +151,7 @@ export function pageFaults(visit: Omit<Visit, 'screenshot'>, bare: PageVisit, na
     (line) => visit.refused.length === 0 || !/Failed to fetch|NetworkError|WebSocket/.test(line),
   )
   if (complaints.length > 0) return broken([...complaints.slice(0, 3), ...errors.slice(0, 1)].join('; '))
-  if (errors.length > 0) return broken(`the page raises ${errors[0]}`)
+  if (errors.length > 0) return broken(`in the page, ${errors[0]}`)
   return visit.state !== 'mounted' && bare.state === 'mounted' ? broken('the page does not finish starting') : []
 }
 

@@ -30,7 +30,10 @@ const browserHalf = (source, client = { platform: 'web' }) => ({
   needsBrowser: true,
 })
 const loads = (id, body = '') =>
-  `window.__ModuleLoader__.load({ id: '${id}', factory: () => ({ apply() { ${body} } }) })`
+  `window.__ModuleLoader__.load({ id: '${id}', factory: () => ({ apply(ctx) { ${body} } }) })`
+const draws = (component) => `ctx.inject(['slots'], ({ slots }) =>
+  slots.inject('sidebar.footer.action', () => slots.register({ name: 'sidebar.footer.action', id: 'mine' }, ${component})))`
+const notOnWheel = ['partial', ['not-checked', 'own page does not start']]
 const buildsIndex = { 'make.cjs': "require('fs').writeFileSync('built.js', 'export function apply() {}')" }
 const listens = (port) => `import { createServer } from 'node:net'
   ${apply(`const server = createServer()
@@ -229,9 +232,19 @@ const CASES = {
 
   // After the boot.
   'page-works': {
-    ...browserHalf(loads('dsh-page-works')),
+    ...browserHalf(loads('dsh-page-works', `console.error(new Error('no theme')); ${draws("() => 'hello'")}`)),
     is: ['pass'],
-    onWheel: ['partial', ['not-checked', 'own page does not start']],
+    onWheel: notOnWheel,
+  },
+  'page-misdraws': {
+    ...browserHalf(loads('dsh-page-misdraws', draws('({ user }) => user.name'))),
+    is: ['fail', ['client-broken', "slot entry crashed in 'sidebar.footer.action': TypeError"]],
+    onWheel: notOnWheel,
+  },
+  'page-throws-inside': {
+    ...browserHalf(loads('dsh-page-throws-inside', "ctx.inject(['slots'], ({ slots }) => slots.add())")),
+    is: ['fail', ['client-broken', 'slots.add is not a function']],
+    onWheel: notOnWheel,
   },
   'page-throws': {
     ...browserHalf(loads('dsh-page-throws', "throw new Error('no canvas')")),

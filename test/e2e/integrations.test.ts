@@ -36,6 +36,7 @@ function casesIn(cwd) {
     'plain.mjs': serverReading('process.argv[2]'),
     'keyed.mjs': serverReading('process.env.NOTES_API_KEY'),
     'crash.mjs': "throw new Error('no database')",
+    'misfit.mjs': serverReading('1').replace("inputSchema: { type: 'object'", "inputSchema: { type: 'string'"),
     'mute.mjs': 'setInterval(() => {}, 1000)',
     'notes.yml': `\uFEFF# Notes\r\n${rowFor('notes', JSON.stringify(`${cwd}/plain.mjs`)).replaceAll('\n', '\r\n')}`,
     'mapping.yml': 'id: not-a-list',
@@ -48,6 +49,7 @@ function casesIn(cwd) {
     'lost-patch': [{ patch: 'nowhere.yml' }, ['unknown', ['bad-spec', 'no such file']]],
     missing: [{ mcp: mcp('plain.mjs', { command: 'no-such-server' }) }, ['fail', ['mcp-failed', 'no-such-server']]],
     crashing: [{ mcp: mcp('crash.mjs') }, ['fail', ['mcp-failed', 'no database']]],
+    misfit: [{ mcp: mcp('misfit.mjs') }, ['fail', ['mcp-failed', 'inputSchema']]],
     mute: [{ mcp: mcp('mute.mjs'), mcpTimeoutMs: 2000 }, ['fail', ['mcp-failed', 'answer']]],
     stripped: [{ mcp: mcp('keyed.mjs') }, ['pass']],
     required: [

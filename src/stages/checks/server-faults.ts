@@ -2,7 +2,7 @@ import type { BootEvidence } from '../../harness/boot.ts'
 import { isSameRow } from '../../harness/dump.ts'
 import { printedError } from '../../harness/load-failures.ts'
 import { failureKindOf } from '../../harness/pnpm-output.ts'
-import type { RowName } from '../../harness/probe/protocol.ts'
+import type { JournalEntry, RowName } from '../../harness/probe/protocol.ts'
 import type { Fault } from '../../record/findings.ts'
 import type { Attempt } from '../attempt.ts'
 
@@ -27,9 +27,7 @@ export function serverFaults(evidence: BootEvidence, { tree }: Attempt): Fault[]
       return [
         { code: 'mcp-failed', message: `the tools of ${subject} are registered, but the model is not offered them` },
       ]
-    const [logged] = evidence.journal.flatMap((entry) =>
-      entry.type === 'log' && entry.row?.id === row.id ? entry.causes.map(({ messages }) => messages.join(': ')) : [],
-    )
+    const logged = firstLogOf(row, evidence.journal)
     if (logged === undefined)
       return [
         {
@@ -65,9 +63,27 @@ export function lostServer(row: RowName, { journal, stderr }: BootEvidence, name
     const fix = 'Have the server answer `initialize` on stdout. If it is only slow, raise `mcpTimeoutMs`.'
     return { code: 'mcp-failed', message: `${subject} ${lost.detail}`, cause: 'its MCP server never answers', fix }
   }
+  // dsh hangs up on a server whose answer it refuses, and the server then ends as it should.
+  const refusal = /connection attempt failed: (?=.*(?:invalid|not supported))(.+)/is.exec(
+    firstLogOf(row, journal) ?? '',
+  )?.[1]
+  if (refusal !== undefined && lost.detail.endsWith('code 0')) {
+    const fix = 'Make the answers to `initialize` and `tools/list` fit the MCP schema.'
+    return {
+      code: 'mcp-failed',
+      message: `dsh refuses the answer of ${subject}: ${refusal}`,
+      cause: "dsh refuses its MCP server's answer",
+      fix,
+    }
+  }
   // A server's stderr is dsh's own.
   const printed = printedError(stderr.replaceAll(/^(?:Error: )?dsh: .*$/gm, ''))
   const message = `${subject} ${lost.detail}${printed ? `: ${printed}` : ''}`
   if (FETCH_FAILED.test(stderr) && failureKindOf(stderr) === 'network') return { code: 'network', message }
   return { code: 'mcp-failed', message, cause: 'its MCP server ends by itself' }
+}
+
+function firstLogOf(row: RowName, journal: JournalEntry[]): string | undefined {
+  const causes = journal.flatMap((entry) => (entry.type === 'log' && entry.row?.id === row.id ? entry.causes : []))
+  return causes[0]?.messages.join(': ')
 }

@@ -1,0 +1,62 @@
+import type { Page } from 'playwright-core'
+import { z } from 'zod'
+import { FIBER } from './probe/cordis.ts'
+
+const MAX_ERRORS = 50
+/** What dsh's error boundaries print when a plugin's component throws. The page goes on without it. */
+const CAUGHT_BY_DSH = /^(?:slot entry|chain selector) crashed\b.*/
+
+/** The page keeps its Cordis root to itself, so it is taken from the first of dsh's own modules to be applied. */
+const KEEP_ROOT = `{
+  const keep = (args) => { window.__dshDriveRoot ??= args[0]?.root; return args }
+  const watch = (registration) => {
+    const { factory } = registration
+    registration.factory = (require) => {
+      const exports = factory(require)
+      if (typeof exports?.apply === 'function') Reflect.set(exports, 'apply', new Proxy(exports.apply, {
+        apply: (target, self, args) => Reflect.apply(target, self, keep(args)),
+        construct: (target, args) => Reflect.construct(target, keep(args)),
+      }))
+      return exports
+    }
+  }
+  let loader
+  Object.defineProperty(window, '__ModuleLoader__', {
+    configurable: true,
+    get: () => loader,
+    set(value) {
+      const { create } = (loader = value) ?? {}
+      if (create) value.create = (...args) => { value.pendingQueue?.forEach(watch); return create.apply(value, args) }
+    },
+  })
+}`
+const FAILED_FIBERS = `[...(window.__dshDriveRoot?.registry.values() ?? [])]
+  .flatMap(({ fibers }) => [...fibers])
+  .filter(({ state }) => state === ${FIBER.failed})
+  .map((fiber) => String(fiber._error) + ' in ' + (fiber.entry?.options.name ?? 'a nested plugin'))`
+
+export interface PageErrors {
+  /** Those so far, one line each. */
+  errors: string[]
+  /** Adds those of plugins nested in a browser half, as by `ctx.inject`, which dsh shows nowhere. */
+  addFailedFibers(): Promise<void>
+}
+
+/** Collects a page's errors: the uncaught ones, and those that dsh catches. Call it before the page loads. */
+export async function watchPageErrors(page: Page): Promise<PageErrors> {
+  const errors: string[] = []
+  const add = (line: string | undefined): void => {
+    if (line !== undefined && errors.length < MAX_ERRORS) errors.push(line)
+  }
+  page.on('pageerror', ({ name, message }) => add(`${name || 'Error'}: ${message}`))
+  page.on('console', (message) => add(CAUGHT_BY_DSH.exec(message.text())?.[0]))
+  await page.addInitScript(KEEP_ROOT)
+  return {
+    errors,
+    async addFailedFibers() {
+      // A page that reloads itself just now has no answer.
+      const lines: unknown = await page.evaluate(FAILED_FIBERS).catch(() => [])
+      z.array(z.string()).catch([]).parse(lines).forEach(add)
+    },
+  }
+}
