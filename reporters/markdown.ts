@@ -1,4 +1,4 @@
-import type { CaseResult } from '../src/record/case-result.ts'
+import { caseOutcome, type CaseResult } from '../src/record/case-result.ts'
 import type { Comparison } from '../src/record/compare.ts'
 import type { Finding } from '../src/record/findings.ts'
 import { isAsExpected, nameOf, type Matrix, type MatrixRow } from '../src/record/matrix.ts'
@@ -138,16 +138,10 @@ function gridTable(matrix: Matrix): string {
 }
 
 export function caseSection(title: string, results: CaseResult[]): string {
-  const rows = results.map(({ name, status, reason, steps, totalTokens, changedFiles, summary }) =>
-    [
-      name,
-      status === 'passed' ? status : `${status}: ${reason}`,
-      `${steps}`,
-      `${totalTokens}`,
-      listed(changedFiles),
-      summary,
-    ].map(text),
-  )
+  const rows = results.map((result) => {
+    const { name, steps, totalTokens, changedFiles, summary } = result
+    return [name, caseOutcome(result), `${steps}`, `${totalTokens}`, listed(changedFiles), summary].map(text)
+  })
   const evidence = results
     .filter(({ status, diff, testOutputTail }) => status !== 'passed' && (diff || testOutputTail))
     .flatMap(({ name, diff, testOutputTail }) => [

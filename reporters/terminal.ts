@@ -1,5 +1,6 @@
 import { relative } from 'node:path'
 import { styleText } from 'node:util'
+import { caseOutcome } from '../src/record/case-result.ts'
 import type { Comparison } from '../src/record/compare.ts'
 import { failsTheRun } from '../src/record/exit-code.ts'
 import { isAsExpected, nameOf, type Matrix, type MatrixRow } from '../src/record/matrix.ts'
@@ -152,11 +153,11 @@ function casesText({ rows }: Matrix): string {
   const all = rows.flatMap((row) => (row.cases ?? []).map((result) => ({ row, result })))
   const shown = all.filter(({ result }) => all.length <= MAX_LINES || result.status !== 'passed').slice(0, MAX_LINES)
   if (shown.length === 0) return ''
-  const lines = shown.map(({ row, result: { name, status, reason, steps, totalTokens, changedFileCount } }) => [
-    name,
+  const lines = shown.map(({ row, result }) => [
+    result.name,
     `${nameOf(row)}, ${columnOf(row)}`,
-    ...[steps, totalTokens, changedFileCount].map(String),
-    status === 'passed' ? status : `${status}: ${reason}`,
+    ...[result.steps, result.totalTokens, result.changedFileCount].map(String),
+    caseOutcome(result),
   ])
   return renderColumns([['Case', 'On', 'Steps', 'Tokens', 'Files', 'Result'], ...lines]).replaceAll(/^/gm, '  ')
 }

@@ -4,7 +4,7 @@ import { builtFile } from '../record/package-info.ts'
 import type { DriveRecord } from '../record/record.ts'
 import { Redactor } from '../record/redact.ts'
 import { ReportStore } from '../record/store.ts'
-import { describeEnding, runProcess } from '../sandbox/process.ts'
+import { describeEnding, MAX_TIMEOUT_MS, runProcess } from '../sandbox/process.ts'
 import { childAnswerSchema, type ChildRequest } from './drive-request.ts'
 
 export interface ChildOptions {
@@ -19,8 +19,6 @@ export interface Driven {
   records: DriveRecord[]
 }
 
-/** The stages have their own limits. */
-const NO_LIMIT_MS = 2 ** 31 - 1
 /** dsh gives a disposer 5 s. */
 const CLEANUP_MS = 4000
 
@@ -35,7 +33,8 @@ export async function driveInChild(
     cwd: request.cwd,
     env: process.env,
     input: JSON.stringify(request),
-    timeoutMs: NO_LIMIT_MS,
+    // The stages have their own limits.
+    timeoutMs: MAX_TIMEOUT_MS,
     killGraceMs: CLEANUP_MS,
     signal,
     onOutput: (chunk, stream) => stream === 'stderr' && onProgress?.(decoder.decode(chunk, { stream: true })),

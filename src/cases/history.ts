@@ -1,4 +1,4 @@
-import type { CaseResult } from '../record/case-result.ts'
+import { caseOutcome, type CaseResult } from '../record/case-result.ts'
 import type { ReportStore } from '../record/store.ts'
 import { duration, listed } from '../record/wording.ts'
 import type { FoundCase } from './case-files.ts'
@@ -12,18 +12,10 @@ export interface CaseRun extends CaseResult {
 
 /** Every stored run of each case, by its name, oldest first. */
 export async function caseRuns(store: ReportStore): Promise<Map<string, CaseRun[]>> {
-  const runs: CaseRun[] = []
-  for (const runId of await store.ids('runs')) {
-    const record = await store.record(runId).catch(() => undefined)
-    if (!record) continue
-    const where = {
-      runId,
-      at: record.run.finishedAt,
-      target: record.target.id ?? record.target.spec,
-      harness: record.run.harnessVersion,
-    }
-    for (const result of record.stages.cases?.results ?? []) runs.push({ ...result, ...where })
-  }
+  const runs = await store.fromRecords(({ run, target, stages }, runId): CaseRun[] => {
+    const where = { runId, at: run.finishedAt, target: target.id ?? target.spec, harness: run.harnessVersion }
+    return (stages.cases?.results ?? []).map((result) => ({ ...result, ...where }))
+  })
   return Map.groupBy(
     runs.sort((a, b) => a.at.localeCompare(b.at)),
     ({ name }) => name,
@@ -37,7 +29,7 @@ export function caseListTable(
 ): string[][] {
   const rows = cases.map((it) => {
     const last = runs.get(it.name)?.at(-1)
-    const result = 'problem' in it ? `invalid: ${it.problem}` : last ? outcomeOf(last) : 'never run'
+    const result = 'problem' in it ? `invalid: ${it.problem}` : last ? caseOutcome(last) : 'never run'
     return [it.name, fileLabel(it.file), 'value' in it ? it.value.model : '', last ? minuteOf(last.at) : '', result]
   })
   return [['Case', 'File', 'Model', 'Last run', 'Result'], ...rows]
@@ -62,7 +54,7 @@ export function historyTable(runs: CaseRun[]): string[][] {
       run.target,
       run.harness,
       run.model,
-      outcomeOf(run),
+      caseOutcome(run),
       figure('steps'),
       figure('totalTokens'),
       duration(run.durationMs),
@@ -72,5 +64,4 @@ export function historyTable(runs: CaseRun[]): string[][] {
   return [['When', 'Target', 'dsh', 'Model', 'Result', 'Steps', 'Tokens', 'Time', 'Files'], ...rows]
 }
 
-const outcomeOf = ({ status, reason }: CaseRun): string => (status === 'passed' ? status : `${status}: ${reason}`)
 export const minuteOf = (time: string): string => `${time.slice(0, 16).replace('T', ' ')}Z`

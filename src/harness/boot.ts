@@ -91,7 +91,7 @@ async function observe(live: LiveDsh, script: SmokeScript, hasTask: boolean, mod
   try {
     started = (await live.ask('settle', null)) !== undefined
     if (started && hasTask) seen.turn = await live.firstTurn()
-    if (modelUrl && seen.turn?.error && script.requestCount === 0)
+    if (modelUrl && seen.turn?.error?.startsWith('TRANSPORT') && script.requestCount === 0)
       seen.fetchError = (await live.ask('post', { url: modelUrl }))?.error
     if (started && !live.timedOut) seen.inventory = await live.ask('inventory', null)
   } catch (error) {

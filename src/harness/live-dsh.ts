@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { pathToFileURL } from 'node:url'
 import { readText } from '../record/files.ts'
 import type { Environment } from '../sandbox/environment.ts'
-import type { ProcessResult, RunningProcess } from '../sandbox/process.ts'
+import { MAX_TIMEOUT_MS, type ProcessResult, type RunningProcess } from '../sandbox/process.ts'
 import { PROBE_FOLDER, type Dsh } from './dsh.ts'
 import type { Row } from './dump.ts'
 import { parseJsonLine, ProbeLink } from './probe-link.ts'
@@ -83,7 +83,7 @@ export class LiveDsh {
       cwd,
       env: options.env,
       // Only a backstop: questions end at the deadline, while dsh can still say what it is waiting for.
-      timeoutMs: 2 ** 31 - 1,
+      timeoutMs: MAX_TIMEOUT_MS,
       survivorGraceMs: SURVIVOR_GRACE_MS,
     })
     return new LiveDsh(child, link, journal, options)

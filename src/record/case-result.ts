@@ -39,3 +39,6 @@ export const caseResultSchema = z.looseObject({
   tests: z.looseObject({ total: z.int(), passed: z.int(), failed: z.int(), skipped: z.int() }).optional(),
 })
 export type CaseResult = z.infer<typeof caseResultSchema>
+
+export const caseOutcome = ({ status, reason }: CaseResult): string =>
+  status === 'passed' ? status : `${status}: ${reason}`

@@ -1,8 +1,9 @@
 import { existsSync, statSync } from 'node:fs'
 import { readdir } from 'node:fs/promises'
 import { join, resolve } from 'node:path'
+import pLimit from 'p-limit'
 import { UsageError } from './errors.ts'
-import { readJson, writeJson } from './files.ts'
+import { FILES_AT_ONCE, readJson, writeJson } from './files.ts'
 import { matrixIdSchema, matrixSchema, type Matrix } from './matrix.ts'
 import { recordSchema, runIdSchema, type DriveRecord } from './record.ts'
 
@@ -48,6 +49,15 @@ export class ReportStore {
     const records: DriveRecord[] = []
     for (const { runId } of rows) if (runId !== undefined) records.push(await this.record(runId))
     return records
+  }
+
+  /** What `pick` takes from every record that can be read. The records are not held, as there can be thousands. */
+  async fromRecords<T>(pick: (record: DriveRecord, runId: string) => T[]): Promise<T[]> {
+    const picked = await pLimit(FILES_AT_ONCE).map(await this.ids('runs'), async (runId) => {
+      const record = await this.record(runId).catch(() => undefined)
+      return record ? pick(record, runId) : []
+    })
+    return picked.flat()
   }
 
   /** The matrix with this id, or the latest. */

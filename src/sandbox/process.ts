@@ -4,6 +4,9 @@ import { execa } from 'execa'
 import { OutputWindow } from './output-window.ts'
 import { ProcessTree, type Survivor } from './process-tree.ts'
 
+/** The longest that a timer can wait. */
+export const MAX_TIMEOUT_MS = 2 ** 31 - 1
+
 export interface ProcessOptions {
   cwd: string
   /** The child's whole environment; nothing is inherited. */

@@ -11,19 +11,17 @@ import type { BenchResult } from '../record/record.ts'
 import { counted } from '../record/wording.ts'
 import type { Attempt } from './attempt.ts'
 import type { Job } from './job.ts'
-import { found, type Outcome, type Stage } from './stage.ts'
+import { found, limitedByParts, type Outcome, type Stage } from './stage.ts'
 
 /** One slow measurement is often the machine. A regression has to show in each of this many. */
 const MEASUREMENTS = 3
-const DAY_MS = 86_400_000
 
 export const bench: Stage = {
   name: 'bench',
   needs: 'install',
   applies: ({ settings }) => settings.bench !== undefined,
   exclusive: true,
-  // Each run has the manifest's own limit.
-  limitMs: () => DAY_MS,
+  limitMs: limitedByParts,
   parts: async (job) => (await readInputs(job).catch(() => undefined))?.manifest.cases.map(({ id }) => id) ?? [],
   inputs: async (job) => readInputs(job).then(({ manifest, baseline }) => [manifest.sha256, baseline?.sha256], String),
 

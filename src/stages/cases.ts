@@ -14,17 +14,15 @@ import type { Attempt } from './attempt.ts'
 import { takeTurn } from './boot-turns.ts'
 import type { Job } from './job.ts'
 import { variablesOf } from './secrets.ts'
-import { skipped, type Attachment, type Stage } from './stage.ts'
+import { limitedByParts, skipped, type Attachment, type Stage } from './stage.ts'
 
 const MAX_AT_ONCE = 4
-const DAY_MS = 86_400_000
 
 export const cases: Stage = {
   name: 'cases',
   needs: 'smoke',
   applies: ({ settings }) => settings.cases !== undefined,
-  // Each case has its own limit.
-  limitMs: () => DAY_MS,
+  limitMs: limitedByParts,
   parts: async (job) => (await casesOf(job)).map(({ name }) => name),
   // A branch moves, and a real model answers anew.
   inputs: async (job) =>

@@ -32,8 +32,9 @@ export const config: Stage = {
 
     const control = await attempt.control()
     const layers = attempt.packages.map((installed) => layersOf(installed, dump, control, attempt))
-    const ownRows = dump.rows.filter((row) => layers.flat().includes(row.layer) && !isNeighbour(row))
-    const patchedRows = dump.rows.filter(({ patchedBy }) => patchedBy.some((layer) => layers.flat().includes(layer)))
+    const ownLayers = layers.flat()
+    const ownRows = dump.rows.filter((row) => ownLayers.includes(row.layer) && !isNeighbour(row))
+    const patchedRows = dump.rows.filter(({ patchedBy }) => patchedBy.some((layer) => ownLayers.includes(layer)))
     attempt.tree = { rows: dump.rows, patchFiles, ownRows, patchedRows }
 
     const faults = [...takenIds(dump.rows, control.rows), ...(await applyConfig(layers[0] ?? [], attempt))]

@@ -16,13 +16,7 @@ import { listenerFaults, turnFaults } from './checks/turn-faults.ts'
 import { weighBoot } from './costs.ts'
 import { skipped, type Outcome, type Stage } from './stage.ts'
 
-const AFTER_THE_BOOT: FindingCode[] = [
-  'turn-failed',
-  'tool-schema-invalid',
-  'mcp-failed',
-  'env-stripped',
-  'listener-failed',
-]
+const AFTER_THE_BOOT: FindingCode[] = ['turn-failed', 'tool-schema-invalid', 'mcp-failed', 'env-stripped']
 
 export const smoke: Stage = {
   name: 'smoke',

@@ -46,6 +46,9 @@ export interface Stage {
   run?: (attempt: Attempt) => Promise<Outcome>
 }
 
+/** The `limitMs` of a stage whose parts each have a limit of their own. */
+export const limitedByParts = (): number => 86_400_000
+
 export const skipped = (reason: string): Outcome => ({ status: 'skipped', summary: reason })
 
 export const found = (...faults: Fault[]): Outcome => ({ faults })

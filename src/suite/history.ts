@@ -1,6 +1,4 @@
-import pLimit from 'p-limit'
 import { rowFinder, type RowKey } from '../record/compare.ts'
-import { FILES_AT_ONCE } from '../record/files.ts'
 import { isAsExpected, type Matrix } from '../record/matrix.ts'
 import type { ReportStore } from '../record/store.ts'
 import type { Job } from '../stages/job.ts'
@@ -29,12 +27,9 @@ export async function readHistory(
 
 /** By target id, the newest first. An `unknown` is no result, and is never reused. */
 async function storedRecords(store: ReportStore): Promise<Map<string, Job['reusable']>> {
-  const found: { id: string; runId: string; inputs: string; finishedAt: string }[] = []
-  await pLimit(FILES_AT_ONCE).map(await store.ids('runs'), async (runId) => {
-    const record = await store.record(runId).catch(() => undefined)
-    if (record?.run.inputs === undefined || record.verdict === 'unknown') return
-    found.push({ id: record.target.id ?? '', runId, inputs: record.run.inputs, finishedAt: record.run.finishedAt })
-  })
+  const found = await store.fromRecords(({ run: { inputs, finishedAt }, target, verdict }, runId) =>
+    inputs === undefined || verdict === 'unknown' ? [] : [{ id: target.id ?? '', runId, inputs, finishedAt }],
+  )
   return Map.groupBy(
     found.sort((a, b) => b.finishedAt.localeCompare(a.finishedAt)),
     ({ id }) => id,

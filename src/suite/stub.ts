@@ -5,6 +5,7 @@ import { digestOf } from '../record/digest.ts'
 import type { StageName } from '../record/findings.ts'
 import { builtFile } from '../record/package-info.ts'
 import type { Redactor } from '../record/redact.ts'
+import { MAX_TIMEOUT_MS } from '../sandbox/process.ts'
 import { jobSchema, runContextSchema, type Job } from '../stages/job.ts'
 import { stagesOf } from '../stages/stages.ts'
 
@@ -30,7 +31,6 @@ export interface Stub {
   timeoutMs: number
 }
 
-const MAX_TIMEOUT_MS = 2 ** 31 - 1
 /** Second opinions repeat the stages. */
 const ATTEMPTS_ALLOWED_FOR = 4
 

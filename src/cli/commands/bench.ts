@@ -5,6 +5,7 @@ import type { Warning } from '../../bench/warnings.ts'
 import { messageOf } from '../../record/errors.ts'
 import { Redactor } from '../../record/redact.ts'
 import { interruptible } from '../interruptible.ts'
+import { printJson } from '../output.ts'
 
 // These are dsh-benchmark's exit codes, so that its users' scripts keep working. They differ from the drive's.
 const ERROR = 1
@@ -86,7 +87,7 @@ async function report(flags: Flags, work: Work, signal: AbortSignal): Promise<vo
   try {
     const request = { ...flags, manifestPath: flags.manifest, signal, onProgress }
     const { json, verdict } = await work(library, request).finally(() => showStatus(''))
-    console.log(JSON.stringify(json, null, 2))
+    printJson(json)
     if (!verdict) return
     const { passed, artifact, table, warnings = [] } = verdict
     const redactor = new Redactor()

@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import { interruptible } from '../interruptible.ts'
 import { collect } from '../flags.ts'
+import { printJson } from '../output.ts'
 
 export function registerDoctor(program: Command): void {
   program
@@ -17,7 +18,8 @@ export function registerDoctor(program: Command): void {
           if (!json) console.log(renderCheck(check))
         }
         const healthy = checks.every(({ status }) => status !== 'fail')
-        console.log(json ? JSON.stringify(checks, null, 2) : `\n${healthy ? 'Ready to drive.' : 'Not ready to drive.'}`)
+        if (json) printJson(checks)
+        else console.log(`\n${healthy ? 'Ready to drive.' : 'Not ready to drive.'}`)
         process.exitCode = healthy ? 0 : 1
       }),
     )

@@ -3,6 +3,7 @@ import { UsageError } from '../../record/errors.ts'
 import type { TargetEntry } from '../../targets/targets-file.ts'
 import { collect, positiveInteger } from '../flags.ts'
 import { interruptible } from '../interruptible.ts'
+import { printJson } from '../output.ts'
 
 interface DriveFlags {
   targets?: string[]
@@ -93,7 +94,7 @@ async function run(specs: string[], flags: DriveFlags, signal: AbortSignal): Pro
     progress: process.stderr,
     summary: json ? process.stderr : process.stdout,
   })
-  if (json && matrix) console.log(JSON.stringify(matrix, null, 2))
+  if (json && matrix) printJson(matrix)
   process.exitCode = exitCode
 }
 

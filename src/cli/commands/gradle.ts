@@ -1,6 +1,7 @@
 import type { Command } from 'commander'
 import type { GradleOptions } from '../../gradle/options.ts'
 import { interruptible } from '../interruptible.ts'
+import { printJson } from '../output.ts'
 
 type Flags = GradleOptions & { json?: boolean }
 
@@ -26,6 +27,7 @@ async function gradle({ json, ...options }: Flags, signal: AbortSignal): Promise
     signal,
     onStart: json ? undefined : (task) => console.error(`Running ${task} ...`),
   })
-  console.log(json ? JSON.stringify(result, null, 2) : renderGradleResult(result))
+  if (json) printJson(result)
+  else console.log(renderGradleResult(result))
   process.exitCode = result.success ? 0 : 1
 }

@@ -2,6 +2,7 @@ import type { Command } from 'commander'
 import type { Change, Edit } from '../../harness/patch-file/edit.ts'
 import type { PatchFile } from '../../harness/patch-file/parse.ts'
 import { Redactor } from '../../record/redact.ts'
+import { printJson } from '../output.ts'
 
 interface EditFlags {
   dryRun?: boolean
@@ -54,7 +55,7 @@ async function status({ json }: { json?: boolean }): Promise<void> {
   const { homePatchPath } = await import('../../harness/patch-file/store.ts')
   const { patchStatus } = await import('../../harness/patch-file/status.ts')
   const status = new Redactor().deep(await patchStatus(homePatchPath()))
-  if (json) return console.log(JSON.stringify(status, null, 2))
+  if (json) return printJson(status)
   say(status.file)
   if (status.entries.length === 0) say(status.exists ? '  No entries' : '  No entries: the file does not exist')
   for (const { line, kind, id = '(no id)', name, group, disabled } of status.entries) {

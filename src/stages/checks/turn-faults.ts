@@ -17,7 +17,7 @@ export function turnFaults(
   if (probeError !== undefined) return [{ code: 'turn-failed', message: `no turn could be run: ${probeError}` }]
   const completed = turn?.outcome === 'completed'
   if (!call && (completed ? modelRequests === 0 : MODEL_UNREACHABLE.test(turn?.error ?? ''))) {
-    if (fetchError && turn?.error?.startsWith('TRANSPORT')) return [fetchFault(fetchError)]
+    if (fetchError) return [fetchFault(fetchError)]
     const message = `the plugin sends the turn to a model of its own, so no tool call could be scripted${turn?.error ? `: ${turn.error}` : ''}`
     const fix = 'Give that model its key with `forwardEnv`, or select the default model again in an `overlay`.'
     return [
