@@ -32,6 +32,19 @@ function driveCounts(cwd) {
   return Object.fromEntries(Object.entries(Object.groupBy(ids, (id) => id)).map(([id, all]) => [id, all.length]))
 }
 
+/** The UI's list hands its row elements from test to test as it redraws, so a row is found and clicked in one step. */
+const clickInList = (page, name, button?: string) =>
+  page.waitForFunction(
+    ([text, id]) => {
+      const rows = [...document.querySelectorAll<HTMLElement>('[data-testid=explorer-item]')]
+      const row = rows.find(({ textContent }) => textContent.includes(text))
+      const target = id ? row?.querySelector<HTMLElement>(`[data-testid=${id}]`) : row
+      target?.click()
+      return Boolean(target)
+    },
+    [name, button],
+  )
+
 test('--watch reruns just what a change touches, and not for build output', async () => {
   const cwd = scratch()
   const manifest = { main: 'dist/index.js', scripts: { prepack: 'rm -rf dist && mkdir dist && cp index.js dist' } }
@@ -71,14 +84,13 @@ test.runIf(available('a browser', browser))(
 
     await withPage({ executable: browser, allowedHost: new URL(url).host, timeoutMs: 300_000 }, async (page) => {
       await page.goto(url)
-      const smoke = page.getByTestId('explorer-item').filter({ hasText: 'smoke' })
-      await smoke.click()
+      page.setDefaultTimeout(patiently.timeout)
+      await clickInList(page, 'smoke')
       await page
         .getByText(/shown in the UI.*Fix:/s)
         .first()
         .waitFor()
-      await smoke.hover()
-      await smoke.getByTestId('btn-run-test').click()
+      await clickInList(page, 'smoke', 'btn-run-test')
       await vi.waitFor(() => expect(readFileSync(join(cwd, 'boots'), 'utf8')).toBe('xx'), patiently)
     })
     expect(driveCounts(cwd)).toEqual({ broken: 1 })
