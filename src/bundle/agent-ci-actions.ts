@@ -28,13 +28,13 @@ export async function agentCi(input: string, usage: string, call: Call, host: Ho
   const folder = resolve(workspace, host.config.casesDir)
   const store = new ReportStore(resolve(workspace, DEFAULT_OUT))
   const label = (file: string): string => relative(workspace, file)
-  const found = existsSync(folder) ? await findCases({ patterns: [folder], base: workspace }) : []
-  const cases = found.filter(({ file }) => file !== folder)
   const none = `No cases in ${text(label(folder))}. \`/agent-ci freeze NAME\` makes one of this session.`
 
   switch (action) {
-    case 'list':
+    case 'list': {
+      const cases = await casesIn(folder, workspace)
       return cases.length > 0 ? textTable(caseListTable(cases, await caseRuns(store), label)) : none
+    }
     case 'sessions': {
       const { sessions } = await recentSessions(userDshHome(), SESSIONS_SHOWN)
       const rows = sessions.map(({ id, changedAt, title, prompt, steps }) => [
@@ -56,6 +56,7 @@ export async function agentCi(input: string, usage: string, call: Call, host: Ho
       return text([`Wrote ${label(to)}.`, ...notices, 'Read it before you share it, and add a testCommand.'].join(' '))
     }
     case 'run': {
+      const cases = await casesIn(folder, workspace)
       const files = (words.length > 0 ? [caseNamed(words, cases)] : cases).map(({ file }) => file)
       if (files.length === 0) return none
       const { dsh, profile, caseModel, forwardEnv } = host.settings
@@ -71,19 +72,24 @@ export async function agentCi(input: string, usage: string, call: Call, host: Ho
         .join('\n\n')
     }
     case 'export': {
-      const chosen = caseNamed(words, cases)
+      const chosen = caseNamed(words, await casesIn(folder, workspace))
       if ('problem' in chosen) throw new UsageError(chosen.problem)
       const { json, lost } = exportCase(chosen.value)
       return fenced(json, 'json') + (lost.length > 0 ? `\n\nLeft out: ${text(lost.join(', '))}.` : '')
     }
     case 'delete': {
-      const { file } = caseNamed(words, cases)
+      const { file } = caseNamed(words, await casesIn(folder, workspace))
       await rm(file)
       return `Deleted ${text(label(file))}.`
     }
     default:
       throw new UsageError(`usage: /agent-ci ${usage}`)
   }
+}
+
+async function casesIn(folder: string, workspace: string): Promise<FoundCase[]> {
+  const found = existsSync(folder) ? await findCases({ patterns: [folder], base: workspace }) : []
+  return found.filter(({ file }) => file !== folder)
 }
 
 function caseNamed(words: string[], cases: FoundCase[]): FoundCase {
