@@ -2,14 +2,19 @@ import { chmodSync, readdirSync, writeFileSync } from 'node:fs'
 import { createServer as createHttpServer } from 'node:http'
 import { createServer } from 'node:net'
 import { delimiter, join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { describe, expect, onTestFinished, test } from 'vitest'
+import { Dsh, sandboxFor } from '../../src/harness/dsh.ts'
 import { findHarness } from '../../src/harness/harness.ts'
+import { LiveDsh } from '../../src/harness/live-dsh.ts'
 import { startScriptedModel } from '../../src/model/scripted-model.ts'
 import { listenOnLoopback } from '../../src/sandbox/loopback.ts'
 import { readRegistrySettings } from '../../src/sandbox/registry-settings.ts'
+import { withSandbox } from '../../src/sandbox/sandbox.ts'
 import { cli } from '../support/cli.ts'
 import { driveTargets, HARNESSES, NPM_DSH, readResults, writePlugin } from '../support/plugins.ts'
 import { scratchFolders } from '../support/scratch.ts'
+import { harnessNamed } from '../support/sessions.ts'
 
 const scratch = scratchFolders()
 const causes = ({ verdict, findings }) => [verdict, ...findings.map(({ code, blame }) => `${code} ${blame}`)]
@@ -161,5 +166,18 @@ describe.for(HARNESSES)('a real model on dsh %s', (dsh) => {
       findings: [{ code: 'not-checked' }],
       stages: { smoke: { status: 'boot-ok' } },
     })
+  })
+})
+
+test.for(HARNESSES)('an idle dsh %s waits for a first question that comes late', async (name) => {
+  const harness = await harnessNamed(name)
+  await withSandbox(sandboxFor(harness, {}), async (sandbox) => {
+    const dsh = new Dsh(harness, sandbox, 'headless')
+    const { rows } = (await dsh.dump([], 60_000)).dump
+    const live = await LiveDsh.launch(dsh, { rows, patchFiles: [], env: {}, timeoutMs: 300_000 })
+    // On a busy machine dsh can be done starting before we get to ask.
+    await Promise.race([live.process.exited, sleep(4000)])
+    expect(await live.ask('settle', null)).toHaveProperty('rows')
+    expect(await live.exit()).toMatchObject({ result: { exitCode: 0 } })
   })
 })

@@ -43,15 +43,15 @@ function start(root: Context, { journal, port, serverIdleMs }: ProbeConfig): voi
     note({ type: 'drained' })
   }
   process.on('beforeExit', noteDrained)
-  // Until dsh has started, the socket must not keep alive a process that would otherwise end.
-  const socket = connect({ port, host: '127.0.0.1', noDelay: true })
-    .unref()
-    .on('error', () => {})
+  // The socket holds dsh until we ask, or a dsh with nothing to do could end first.
+  const socket = connect({ port, host: '127.0.0.1', noDelay: true }).on('error', () => {})
 
   socket.write('{"id":-1}\n')
 
   const operations: Operations = {
     async settle() {
+      // From here until dsh has started, it must not keep alive a process that would otherwise end.
+      socket.unref()
       await need(root, 'loader')
         .await()
         .catch(() => {})
