@@ -147,8 +147,9 @@ export class DriveReporter implements Reporter {
   }
 }
 
-const placementOf = ({ index, profile, expect, baseline }: PlannedDrive): RowPlacement => ({
+const placementOf = ({ index, harnessName, profile, expect, baseline }: PlannedDrive): RowPlacement => ({
   index,
+  harnessName,
   profile,
   expect,
   baseline,

@@ -6,8 +6,13 @@ export interface Grid {
   lines: { name: string; cells: (MatrixRow | undefined)[] }[]
 }
 
-export function columnOf({ harness, profile }: Pick<MatrixRow, 'harness' | 'profile'>): string {
-  return [harness === undefined ? 'dsh' : `dsh ${harness}`, profile !== 'auto' && profile].filter(Boolean).join(' ')
+export function columnOf({
+  harness,
+  harnessName,
+  profile,
+}: Pick<MatrixRow, 'harness' | 'harnessName' | 'profile'>): string {
+  const name = harnessName !== harness && harnessName && `(${harnessName})`
+  return ['dsh', harness, name, profile !== 'auto' && profile].filter(Boolean).join(' ')
 }
 
 export function gridOf({ rows }: Pick<Matrix, 'rows'>): Grid {

@@ -1,11 +1,14 @@
 import { describeEnding, type ProcessResult } from '../sandbox/process.ts'
 
+/** The ways in which pnpm, git, pip and build scripts print an HTTP status. */
+const STATUS =
+  /(?<=HTTP |HTTP status \w+ error \(|returned error: |ERR_PNPM_FETCH_)[45]\d\d\b|\b[45]\d\d(?= (?:Not Found|Unauthorized|Forbidden|Too Many|Internal|Bad Gateway|Service|Gateway))/g
 const NOT_FOUND =
-  /404 Not Found|ERR_PNPM_(?:FETCH_404|PACKAGE_NOT_FOUND|NO_MATCHING_VERSION|NO_VERSIONS)|No matching version|Could not resolve \S+ to a commit|[Rr]epository (?:'[^']*' )?not found|does not appear to be a git repository|not our ref|couldn't find remote ref|reference is not a tree/
+  /ERR_PNPM_(?:PACKAGE_NOT_FOUND|NO_MATCHING_VERSION|NO_VERSIONS)|No matching version|Could not resolve \S+ to a commit|[Rr]epository (?:'[^']*' )?not found|does not appear to be a git repository|not our ref|couldn't find remote ref|reference is not a tree/
 const UNAUTHORIZED =
-  /\b40[13] (?:Unauthorized|Forbidden)|ERR_PNPM_FETCH_40[13]|could not read Username|Authentication failed|Permission denied \(publickey|Host key verification failed|transport 'ssh' not allowed/
+  /could not read Username|Authentication failed|Permission denied \(publickey|Host key verification failed|transport 'ssh' not allowed/
 const NETWORK =
-  /error sending request|tcp connect error|dns error|error decoding response body|\bE(?:CONNREFUSED|CONNRESET|TIMEDOUT|NOTFOUND|AI_AGAIN|NETUNREACH|HOSTUNREACH)\b|Could not resolve host|Failed to connect to|Connection (?:timed out|reset|refused)|socket hang up|invalid peer certificate|certificate verif|ERR_PNPM_FETCH_(?:5\d\d|429)|\b(?:50[0234] (?:Internal|Bad|Service|Gateway)|429 Too Many)|returned error: (?:5\d\d|429)|NewConnectionError|ProxyError/
+  /error sending request|tcp connect error|dns error|error decoding response body|Failed to decode metadata|\bE(?:CONNREFUSED|CONNRESET|TIMEDOUT|NOTFOUND|AI_AGAIN|NETUNREACH|HOSTUNREACH)\b|Could not resolve host|Failed to connect to|Connection (?:timed out|reset|refused)|socket hang up|invalid peer certificate|certificate verif|NewConnectionError|ProxyError/
 const MACHINE =
   /\bE(?:NOSPC|MFILE|NOMEM|DQUOT)\b|No space left on device|Too many open files|Cannot allocate memory|pnpm not found on PATH|^bwrap: /m
 
@@ -15,10 +18,12 @@ export type FailureKind = 'machine' | 'not-found' | 'unauthorized' | 'network'
 export function failureKindOf(output: string): FailureKind | undefined {
   const text = unwrapped(output)
   if (MACHINE.test(output)) return 'machine'
+  const statuses = text.match(STATUS) ?? []
+  const answered = (...wanted: string[]): boolean => statuses.some((status) => wanted.includes(status))
   // pnpm gives a 404 the code of a network error, so the order matters.
-  if (NOT_FOUND.test(text)) return 'not-found'
-  if (UNAUTHORIZED.test(text)) return 'unauthorized'
-  return NETWORK.test(text) ? 'network' : undefined
+  if (NOT_FOUND.test(text) || answered('404', '410')) return 'not-found'
+  if (UNAUTHORIZED.test(text) || answered('401', '403')) return 'unauthorized'
+  return NETWORK.test(text) || statuses.length > 0 ? 'network' : undefined
 }
 
 /** pnpm's error report in one line, or else the end of the output. */

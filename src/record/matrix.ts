@@ -30,6 +30,8 @@ const rowSchema = z.looseObject({
   index: z.int().optional(),
   /** What `dsh --version` printed. */
   harness: z.string().optional(),
+  /** The `--dsh` value, where two harnesses of the run print one version. */
+  harnessName: z.string().optional(),
   /** The profile that was asked for, which can be `auto`; `profileUsed` is the one that ran. */
   profile: z.string().optional(),
   profileUsed: z.string().optional(),
@@ -65,6 +67,7 @@ export type MatrixRow = z.infer<typeof rowSchema>
 
 export interface RowPlacement {
   index: number
+  harnessName?: string
   profile: string
   expect: string[]
   baseline?: MatrixRow['baseline']

@@ -31,7 +31,10 @@ export async function mergeRuns(folders: string[], into: ReportStore): Promise<M
   const drives = new Map<string | number, { row: MatrixRow; store: ReportStore }>()
   for (const { store, matrix } of parts)
     for (const row of matrix.rows)
-      drives.set(areShards ? drives.size : JSON.stringify([nameOf(row), row.harness, row.profile]), { row, store })
+      drives.set(areShards ? drives.size : JSON.stringify([nameOf(row), row.harness, row.harnessName, row.profile]), {
+        row,
+        store,
+      })
   await pLimit(FILES_AT_ONCE).map(drives.values(), ({ row, store }) => copyDrive(row, store, into))
 
   const rows = [...drives.values()].map(({ row }, index) => (areShards ? row : { ...row, index }))

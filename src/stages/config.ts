@@ -1,6 +1,5 @@
 import { basename } from 'node:path'
 import { z } from 'zod'
-import { bundleSubfolders } from '../harness/add-package.ts'
 import type { Control } from '../harness/control.ts'
 import { STOCK_PROFILES } from '../harness/dsh.ts'
 import { rowLabel, type Dump, type Row } from '../harness/dump.ts'
@@ -13,6 +12,7 @@ import { describeEnding, type ProcessResult } from '../sandbox/process.ts'
 import { MAX_YAML_BYTES } from '../targets/yaml-file.ts'
 import type { Attempt, InstalledPackage } from './attempt.ts'
 import { isNeighbour } from './checks/installer-faults.ts'
+import { monorepoFault, NO_BUNDLE } from './checks/monorepo.ts'
 import { found, type Stage } from './stage.ts'
 
 export const OVERLAY_NAME = 'drive-overlay.yml'
@@ -162,19 +162,11 @@ async function isInOtherProfile(id: string, attempt: Attempt): Promise<boolean> 
   return false
 }
 
-async function noBundle({ name, manifest, spec }: InstalledPackage, { dsh }: Attempt): Promise<Fault> {
-  const fault = { code: 'no-bundle', cause: 'package.json declares no dsh.bundle' } as const
+async function noBundle({ name, manifest, spec }: InstalledPackage, attempt: Attempt): Promise<Fault> {
   if (manifest.dsh.bundle) {
     const fix = 'Give `dsh.bundle` a `patch`, and the package a name that none of the dependencies of dsh has.'
     return { code: 'no-bundle', message: `dsh does not take the dsh.bundle of ${name} for a bundle`, fix }
   }
   const message = `${name} declares no dsh.bundle, so dsh never loads it`
-  const subfolders = await bundleSubfolders(spec.kind === 'path' ? spec.location : dsh.packageFolder(name))
-  if (subfolders.length === 0) return { ...fault, message }
-  const example = spec.kind === 'repo' ? `#path:/${subfolders[0]}` : `${spec.text}/${subfolders[0]}`
-  return {
-    ...fault,
-    message: `${message}; these subfolders do: ${listed(subfolders)}`,
-    fix: `Drive a subfolder, as with \`${example}\`.`,
-  }
+  return (await monorepoFault(spec, attempt, attempt.dsh.packageFolder(name))) ?? { ...NO_BUNDLE, message }
 }

@@ -4,11 +4,13 @@ import { addPackage, lockedResolution, manifestSchema, readManifest } from '../h
 import { CONTROL_TASK } from '../harness/control.ts'
 import { Dsh, STOCK_PROFILES } from '../harness/dsh.ts'
 import { messageOf } from '../record/errors.ts'
+import { NO_CATALOGUE } from '../record/exit-code.ts'
 import { isError, type Fault } from '../record/findings.ts'
 import { withLock } from '../sandbox/cache.ts'
 import type { Integration, Spec } from '../targets/spec.ts'
 import { sharesStore, type Attempt, type InstalledPackage } from './attempt.ts'
 import { installFault } from './checks/install-faults.ts'
+import { monorepoFault } from './checks/monorepo.ts'
 import { weighInstall } from './costs.ts'
 import { installIntegration, integrationContent } from './integration.ts'
 import { npmrcText } from './secrets.ts'
@@ -22,6 +24,8 @@ export const install: Stage = {
   async run(attempt) {
     const log: InstallLog = { output: '', exitCode: null, attempts: 1, builds: new Set(), faults: [], notes: [] }
     const refusal = await installAll(attempt, log)
+    if (refusal && isAboutTarget(refusal.fault, attempt))
+      refusal.fault = (await monorepoFault(attempt.job.spec, attempt)) ?? refusal.fault
     const names = attempt.packages.map(({ name, manifest, spec }) =>
       spec.integration ? spec.text : `${name}@${manifest.version}`,
     )
@@ -47,6 +51,14 @@ interface InstallLog {
   builds: Set<string>
   faults: Fault[]
   notes: string[]
+}
+
+/** The target is installed first, so a refusal is its own while nothing is installed. */
+function isAboutTarget({ code, message }: Fault, { job, hasTarget, packages }: Attempt): boolean {
+  const isUnusable = code === 'install-failed' || message === job.spec.problem
+  return (
+    isUnusable && hasTarget && packages.length === 0 && !job.spec.integration && job.spec.location !== job.catalogue
+  )
 }
 
 async function installAll(attempt: Attempt, log: InstallLog): Promise<Refusal | undefined> {
@@ -96,7 +108,8 @@ async function whyNotStart({ job, specs, context }: Attempt): Promise<Refusal | 
   const problem =
     specs.find((spec) => spec.problem !== undefined)?.problem ??
     (await npmrcText(job.settings).then(() => undefined, messageOf))
-  if (problem !== undefined) return { fault: { code: 'bad-spec', message: problem } }
+  const cause = job.spec.location === job.catalogue ? NO_CATALOGUE : undefined
+  if (problem !== undefined) return { fault: { code: 'bad-spec', message: problem, cause } }
   if (job.harness.unavailable) return { fault: job.harness.unavailable }
   const { whyNoConfinement } = context.run
   if (!job.settings.confine || whyNoConfinement === undefined) return undefined

@@ -65,15 +65,29 @@ export async function packFolder(folder: string, { job, run, signal }: DriveCont
     const needsInstall =
       Object.keys({ ...manifest.dependencies, ...manifest.devDependencies }).length > 0 &&
       !existsSync(join(folder, 'node_modules'))
-    return done({ fault: packFault(pnpmCause(result), result.output, needsInstall), output: result.output })
+    const fault = packFault(pnpmCause(result), result.output, needsInstall, confine && isInProject(folder))
+    return done({ fault, output: result.output })
   })
 }
 
-function packFault(cause: string, output: string, needsInstall: boolean): Fault {
+function isInProject(folder: string): boolean {
+  const parent = dirname(folder)
+  if (parent === folder) return false
+  return ['package.json', 'pnpm-workspace.yaml'].some((name) => existsSync(join(parent, name))) || isInProject(parent)
+}
+
+function packFault(cause: string, output: string, needsInstall: boolean, isCutOff: boolean): Fault {
   const message = `\`pnpm pack\` failed: ${cause}`
   const kind = failureKindOf(output)
   if (kind === 'network' || kind === 'machine')
     return { code: kind === 'network' ? 'network' : 'machine-fault', message }
+  if (isCutOff) {
+    return {
+      code: 'bad-spec',
+      message: `confined, the build cannot see the project around its folder; ${message}`,
+      fix: 'Pack it yourself and drive the tarball, or pass `--trust`.',
+    }
+  }
   if (needsInstall && /not found|not recognized|Cannot find|CANNOT_RESOLVE_WORKSPACE/i.test(output)) {
     return {
       code: 'bad-spec',

@@ -5,7 +5,7 @@ import { TEMP_ROOT_LABEL } from '../record/redact.ts'
 import { worstFirst } from '../record/verdict.ts'
 import { ownPnpm } from '../sandbox/toolchain.ts'
 import { hasFailed, sharesStore, type Attempt } from './attempt.ts'
-import { inputsOf } from './resume.ts'
+import { inputsOf, mayChangeByItself } from './resume.ts'
 
 // The only way from an attempt's raw text to anything that is shown or stored.
 
@@ -109,10 +109,12 @@ export async function recordOf(
         profile: dsh.profile,
         model: settings.model,
         pnpm: ownPnpm().version,
-        inputs: await inputsOf(
-          context,
-          specs.map((it) => contents.get(it)),
-        ),
+        inputs: mayChangeByItself(findingsOf(attempt), job)
+          ? undefined
+          : await inputsOf(
+              context,
+              specs.map((it) => contents.get(it)),
+            ),
       },
       isolation: {
         tempDshHome: true,

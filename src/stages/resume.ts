@@ -1,12 +1,15 @@
 import { digestOf } from '../record/digest.ts'
 import { readText } from '../record/files.ts'
+import type { Finding } from '../record/findings.ts'
 import { VERSION } from '../record/package-info.ts'
 import type { DriveRecord } from '../record/record.ts'
 import { ReportStore } from '../record/store.ts'
+import { verdictOf } from '../record/verdict.ts'
 import { pnpmVariablesOf } from '../sandbox/registry-settings.ts'
 import { Sandbox } from '../sandbox/sandbox.ts'
 import { MAX_YAML_BYTES } from '../targets/yaml-file.ts'
 import type { DriveContext } from './attempt.ts'
+import { NO_DEPENDENCY } from './checks/install-faults.ts'
 import { integrationContent } from './integration.ts'
 import { specsOf, type Job, type RunContext } from './job.ts'
 import { variablesOf } from './secrets.ts'
@@ -38,6 +41,16 @@ export async function inputsOf(
     run.registry.registry,
   ]
   return digestOf(job.id, specs, contents, job.profile, settings, overlay, forwarded, stageInputs, machine)
+}
+
+/** Whether the verdict may rest on what no digest covers: what is published, the machine's tools, a secret's value. */
+export function mayChangeByItself(findings: Finding[], { settings }: Job): boolean {
+  return (
+    findings.some(
+      ({ code, cause, blame }) => code === 'package-not-found' || cause === NO_DEPENDENCY || blame === 'environment',
+    ) ||
+    (verdictOf(findings) !== 'pass' && settings.forwardEnv.some((name) => name in process.env))
+  )
 }
 
 /** Whether it is plain, with nothing packed or looked up, that a stored record will stand in for this drive. */

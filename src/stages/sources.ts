@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { fileURLToPath } from 'node:url'
 import semver from 'semver'
+import { digestOf } from '../record/digest.ts'
 import type { Fault } from '../record/findings.ts'
 import { hostVariables, type Environment } from '../sandbox/environment.ts'
 import { npmrcOf } from '../sandbox/registry-settings.ts'
@@ -108,6 +109,26 @@ export async function writeNpmrc(
 export function gitVariables({ gitSsh }: DriveSettings): Environment {
   if (!gitSsh) return { GIT_ALLOW_PROTOCOL: 'file:git:http:https' }
   return { GIT_SSH_COMMAND: 'ssh -o BatchMode=yes', ...hostVariables(/^(?:SSH_AUTH_SOCK|GIT_SSH_COMMAND)$/) }
+}
+
+/** The files of a whole repository, in the sandbox. Nothing for a subfolder, or if they cannot be had. */
+export async function fetchRepository(
+  spec: Spec,
+  sandbox: Sandbox,
+  settings: DriveSettings,
+): Promise<string | undefined> {
+  const { ref = 'HEAD', subfolder } = await splitTree(spec, sandbox, settings)
+  if (subfolder) return undefined
+  const folder = sandbox.path('repositories', digestOf(spec.text))
+  const steps = [
+    ['init', folder],
+    ['-C', folder, 'fetch', '--depth=1', '--', spec.location, ref],
+    // We read these files from outside any confinement.
+    ['-C', folder, '-c', 'core.symlinks=false', 'checkout', 'FETCH_HEAD'],
+  ]
+  const options = { env: gitVariables(settings), timeoutMs: LOOKUP_TIMEOUT_MS }
+  for (const step of steps) if ((await sandbox.run(['git', ...step], options)).exitCode !== 0) return undefined
+  return folder
 }
 
 async function splitTree(

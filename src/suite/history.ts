@@ -7,6 +7,8 @@ import type { SuiteOptions } from './options.ts'
 /** What earlier runs say about a drive. */
 export type History = (key: RowKey) => Pick<Job, 'reusable' | 'baseline'>
 
+const SAME_DRIVE = ['id', 'target', 'harness', 'harnessName', 'profile'] as const
+
 export async function readHistory(
   store: ReportStore,
   { resume, rerunFailed }: SuiteOptions,
@@ -17,8 +19,7 @@ export async function readHistory(
   const inBaseline = baseline && rowFinder(baseline.rows)
   return (key) => {
     const last = inLatest(key)
-    const kept =
-      last?.runId !== undefined && last.harness === key.harness && last.target === key.target && isAsExpected(last)
+    const kept = last && SAME_DRIVE.every((field) => last[field] === key[field]) && isAsExpected(last)
     // What failed is driven again even though nothing about it has changed.
     const reusable = kept && last.runId ? [{ runId: last.runId }] : last ? [] : (stored.get(key.id ?? '') ?? [])
     return { reusable, baseline: inBaseline && (inBaseline(key)?.verdict ?? 'absent') }

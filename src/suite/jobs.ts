@@ -50,6 +50,20 @@ export async function jobsOf(plan: Plan, harnesses: Harnesses, request: PlanRequ
   return jobs
 }
 
+/** By identity, the `--dsh` values of the harnesses that their version alone does not tell apart. */
+export function namesakeHarnesses(jobs: Job[], request: PlanRequest): Map<string, string> {
+  const harnesses = new Map(jobs.map(({ harness }) => [harness.identity, harness]))
+  const namesakes = [...Map.groupBy(harnesses.values(), ({ version }) => version).values()].filter(
+    (it) => it.length > 1,
+  )
+  return new Map(namesakes.flat().map((harness) => [harness.identity, dshFlagOf(harness, request)]))
+}
+
+function dshFlagOf({ name }: Harness, { cwd = '.' }: PlanRequest): string {
+  const nearby = `./${relative(cwd, name)}`
+  return isAbsolute(name) && !nearby.startsWith('./../') ? nearby : name
+}
+
 function reproduceCommand(
   { id, spec, source, catalogue, settings }: Omit<Target, 'harnesses' | 'profiles'>,
   harness: Harness,
@@ -73,9 +87,8 @@ function reproduceCommand(
       : spec.integration?.type === 'nothing'
         ? ['case', 'run', ...(settings.cases?.patterns ?? [])]
         : specs
-  const dsh = isAbsolute(harness.name) ? `./${relative(request.cwd ?? '.', harness.name)}` : harness.name
   const where = [
-    ...flag('dsh', dsh.startsWith('./../') ? harness.name : dsh),
+    ...flag('dsh', dshFlagOf(harness, request)),
     ...(profile === 'auto' ? [] : flag('profile', profile)),
     ...(request.settings?.confine === undefined ? [] : [request.settings.confine ? '--confine' : '--trust']),
   ]

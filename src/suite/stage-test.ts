@@ -23,6 +23,7 @@ export function driveFailsTheRun(findings: Finding[], { settings, baseline }: Jo
     verdict: verdictOf(findings),
     asExpected: meetsExpectation(findings, settings.expect),
     baseline,
+    findings,
   })
 }
 

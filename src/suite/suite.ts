@@ -19,7 +19,7 @@ import { redactorFor } from '../stages/secrets.ts'
 import { stagesOf } from '../stages/stages.ts'
 import { makePlan, type Plan } from '../targets/plan.ts'
 import { readHistory, type History } from './history.ts'
-import { Harnesses, jobsOf } from './jobs.ts'
+import { Harnesses, jobsOf, namesakeHarnesses } from './jobs.ts'
 import type { SuiteOptions } from './options.ts'
 import { jobFile, moduleSource, RUN_ROOT, STUB_SUFFIX, stubOf, type Stub } from './stub.ts'
 
@@ -97,17 +97,16 @@ export class Suite implements Reporter, PlannedSuite {
     this.#folder = folder
     const jobs = await jobsOf(this.plan, this.#prepared.harnesses, this.#options)
     const variants = Map.groupBy(jobs, ({ id }) => id)
+    const harnessNames = namesakeHarnesses(jobs, this.#options)
     const drives = new Map<string, GeneratedDrive>()
     let gathered = 0
     for (const [index, planned] of jobs.entries()) {
       const redactor = await redactorFor(planned)
       const { spec, harness, profile, settings } = planned
       const target = redactor.deep({ id: planned.id, kind: spec.kind, spec: spec.text })
-      const job = {
-        ...planned,
-        ...this.#prepared.history({ id: target.id, target: target.spec, harness: harness.version, profile }),
-      }
-      const where = variants.get(job.id)?.length === 1 ? '' : ` (${columnOf({ harness: harness.version, profile })})`
+      const column = { harness: harness.version, harnessName: harnessNames.get(harness.identity), profile }
+      const job = { ...planned, ...this.#prepared.history({ id: target.id, target: target.spec, ...column }) }
+      const where = variants.get(job.id)?.length === 1 ? '' : ` (${columnOf(column)})`
       const stub = await stubOf(job, redactor.line(job.id + where), redactor)
       const group = stagesOf(job).some(({ exclusive }) => exclusive) ? 'alone' : 'parallel'
       const isGathered = gathersReused && group === 'parallel' && (await isPlainlyReused(job, this.#prepared.registry))
@@ -123,6 +122,7 @@ export class Suite implements Reporter, PlannedSuite {
         expect: settings.expect,
         baseline: job.baseline,
         harnessVersion: harness.version,
+        harnessName: column.harnessName,
         reproduce: redactor.text(job.reproduce),
         source: job.source,
         folder: spec.kind === 'path' && !spec.integration ? spec.location : undefined,

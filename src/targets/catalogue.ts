@@ -85,14 +85,22 @@ function nameOf({ kind, name, location }: Spec): string {
   return kind === 'repo' && !location.startsWith('file:') ? `${basename(dirname(location))}/${name}` : name
 }
 
-/** Appends catalogue entries to the targets. What is there already is skipped, and a name that is taken gives way. */
+/** Appends catalogue entries to the targets. What is there already is skipped, and a name that is shared gives way. */
 export function withListed(targets: Candidate[], listed: Candidate[]): Candidate[] {
   const byId = new Map(targets.map((target) => [target.id, target]))
   const byContent = new Map(targets.map((target) => [contentKey(target.spec), target]))
+  // All namesakes give way, or the order of the list would decide which of them a baseline's row is about.
+  const namesakes = Map.groupBy(
+    listed.filter(({ spec }) => spec.problem === undefined),
+    ({ id }) => id,
+  )
+  const shared = new Set(
+    [...namesakes].flatMap(([id, all]) => (new Set(all.map(({ spec }) => contentKey(spec))).size > 1 ? [id] : [])),
+  )
   for (const candidate of listed) {
     const { spec, place = spec.text } = candidate
     const first = spec.problem === undefined ? byContent.get(contentKey(spec)) : undefined
-    const names = first ? [place] : [candidate.id, spec.text, place]
+    const names = first ? [place] : [...(shared.has(candidate.id) ? [] : [candidate.id]), spec.text, place]
     const id = names.find((name) => !byId.has(name)) ?? `${place} (${byId.size})`
     const skip = first ? `a duplicate of ${first.id}${first.place ? ` (${first.place})` : ''}` : candidate.skip
     const added = { ...candidate, id, skip }

@@ -9,7 +9,13 @@ import { parseOrExplain, suggestion } from './explain-issues.ts'
 import { settingsSchema, type GivenSettings } from './settings.ts'
 import { programPath } from './spec.ts'
 import { layered, type Target } from './target.ts'
-import { MAX_TARGETS, TARGETS_FILE_NAMES, targetsFileSchema, type TargetEntry } from './targets-file.ts'
+import {
+  keepVariablesAsWritten,
+  MAX_TARGETS,
+  TARGETS_FILE_NAMES,
+  targetsFileSchema,
+  type TargetEntry,
+} from './targets-file.ts'
 import { readYamlFile } from './yaml-file.ts'
 
 export interface PlanRequest {
@@ -52,7 +58,9 @@ export async function makePlan(request: PlanRequest): Promise<Plan> {
   }
   for (const entry of entries) await add(entry, { base: cwd, defaults: {}, overrides })
   for (const file of files) {
-    const { value, lineOf } = await readYamlFile(relative('.', file), targetsFileSchema)
+    const { value, lineOf } = await readYamlFile(relative('.', file), targetsFileSchema, {
+      revise: keepVariablesAsWritten,
+    })
     for (const [index, entry] of value.targets.entries()) {
       const source = { file, line: lineOf(['targets', index]) }
       await add(entry, { base: dirname(file), defaults: value.defaults ?? {}, overrides, source })

@@ -1,3 +1,4 @@
+import { isMap, isScalar, visit, type Document } from 'yaml'
 import { z } from 'zod'
 import { installerSchema, mcpServerSchema } from './integration.ts'
 import { settingsSchema, textSchema } from './settings.ts'
@@ -40,3 +41,18 @@ export const targetsFileSchema = z.strictObject({
   targets: z.array(entrySchema).min(1).max(MAX_TARGETS),
 })
 export type TargetsFile = z.infer<typeof targetsFileSchema>
+
+/** Settings that hold the plugin's own data, in which `env` is not ours. */
+const FREE_FORM = new Set<unknown>(['config', 'overlay', 'capability'])
+
+/** A variable is text. Read as a number, a long id would be rounded, and `1.10` or `0123` would lose a digit. */
+export function keepVariablesAsWritten(document: Document): void {
+  visit(document, {
+    Pair(_index, { key, value }) {
+      const name = isScalar(key) ? key.value : undefined
+      if (name === 'env' && isMap(value))
+        for (const { value: it } of value.items) if (isScalar(it) && typeof it.value === 'number') it.value = it.source
+      return FREE_FORM.has(name) ? visit.SKIP : undefined
+    },
+  })
+}

@@ -35,17 +35,24 @@ export interface YamlFile<T> {
   lineOf: (path: readonly PropertyKey[]) => number
 }
 
-/** Reads a user's YAML or JSON file. Every refusal names the file, the line and the cause. */
-export async function readYamlFile<T>(file: string, schema: z.ZodType<T>): Promise<YamlFile<T>> {
-  return parseYaml(file, await readText(file, MAX_YAML_BYTES), schema)
+export interface YamlOptions {
+  /** For callers that edit the text. */
+  keepSourceTokens?: boolean
+  /** Changes the document before its values are read. */
+  revise?: (document: Document) => void
 }
 
-/** The same for text in memory. `keepSourceTokens` is for callers that edit the text. */
+/** Reads a user's YAML or JSON file. Every refusal names the file, the line and the cause. */
+export async function readYamlFile<T>(file: string, schema: z.ZodType<T>, options?: YamlOptions): Promise<YamlFile<T>> {
+  return parseYaml(file, await readText(file, MAX_YAML_BYTES), schema, options)
+}
+
+/** The same for text in memory. */
 export function parseYaml<T>(
   file: string,
   text: string,
   schema: z.ZodType<T>,
-  { keepSourceTokens = false } = {},
+  { keepSourceTokens, revise }: YamlOptions = {},
 ): YamlFile<T> {
   const lineCounter = new LineCounter()
   const document = parseDocument(text, {
@@ -72,6 +79,7 @@ export function parseYaml<T>(
   const [fault] = [...document.errors, ...document.warnings]
   if (fault) refuse(fault.pos[0], fault.code === 'MULTIPLE_DOCS' ? 'expected one YAML document' : fault.message)
   checkKeysAndAliases(document, refuse)
+  revise?.(document)
 
   let data: unknown
   try {

@@ -15,6 +15,7 @@ import {
   writePlugin,
 } from '../support/plugins.ts'
 import { startRegistry } from '../support/registry.ts'
+import { madeUpDrive, storeDrives } from '../support/records.ts'
 import { scratchFolders, writeTree } from '../support/scratch.ts'
 
 const scratch = scratchFolders()
@@ -98,6 +99,33 @@ test('pinned targets resume with no registry, and are still tests in the reports
     ['dsh-bad smoke', 'failed'],
   ])
   expect((await cli(['diff', first.matrix.id, '.dsh-drive'], { cwd })).stdout).toContain('Still failing (1): dsh-bad')
+})
+
+test('--resume drives again what may have been put right outside the plugin', async () => {
+  const cwd = scratch()
+  const registry = await registryOf(cwd, [])
+  const js = "export function apply() { if (process.env.ACME_KEY !== 'right-value') throw new Error('refused') }"
+  const targets = ['dsh-late@1.0.0', { spec: writePlugin(cwd, 'keyed', { js }), forwardEnv: ['ACME_KEY'] }]
+  const file = { defaults: { ...defaults, registry: registry.url }, targets }
+  expect((await driveTargets(cwd, file, [], { ACME_KEY: 'wrong-value' })).matrix.totals.fail).toBe(2)
+  registry.publish(join(cwd, writePlugin(cwd, 'late')))
+  expect((await driveTargets(cwd, file, ['--resume'], { ACME_KEY: 'right-value' })).matrix.totals.pass).toBe(2)
+})
+
+test('a baseline does not excuse a catalogue that cannot be read', async () => {
+  const [cwd, before] = [scratch(), scratch()]
+  await storeDrives(before, [madeUpDrive('a')])
+  expect(await cli(['--catalogue', 'typo.txt', '--baseline', before, '--dsh', NPM_DSH], { cwd })).toMatchObject({
+    exitCode: 3,
+    stdout: expect.stringContaining('no such file'),
+  })
+})
+
+test.runIf(canConfine)('a build that confinement cuts off from its project is not blamed', async () => {
+  const cwd = scratch({ 'package.json': '{}', 'build.cjs': '' })
+  const spec = writePlugin(cwd, 'member', { manifest: { scripts: { prepack: 'node ../build.cjs' } } })
+  const { record } = await driveTargets(cwd, { defaults, targets: [spec] }, ['--confine'])
+  expect(outcomeOf(record('member'))).toEqual(outcomeLike(['unknown', ['bad-spec', 'confined']]))
 })
 
 test('a reader that closes the pipe, as `head` does, costs no report and shows no stack trace', async () => {
@@ -192,15 +220,24 @@ test('a git spec finds its branch and subfolder, and a monorepo root names its p
     GIT_CONFIG_KEY_0: `url.file://${host}/.insteadOf`,
     GIT_CONFIG_VALUE_0: 'https://git.example.invalid/',
   }
+  // Most roots cannot be installed: they have no name, no version or no package.json.
+  const bare = writeTree(join(host, 'acme/bare.git'), {})
+  writePlugin(join(bare, 'packages'), 'notes')
+  commitAll(bare)
+  writePlugin(join(writeTree(join(cwd, 'private'), { 'package.json': '{"private": true}' }), 'packages'), 'notes')
   const targets = [
+    { id: 'bare', spec: 'git+https://git.example.invalid/acme/bare.git' },
+    { id: 'bare-folder', spec: bare },
+    './private',
     { id: 'root', spec: 'git+https://git.example.invalid/acme/tools.git' },
     { id: 'sub', spec: 'git+https://git.example.invalid/acme/tools.git#fix/boot&path:/packages/notes' },
   ]
   const { record } = await driveTargets(cwd, { defaults: { ...defaults, env }, targets })
   expect(record('sub')).toMatchObject({ verdict: 'pass', target: { resolved: { commit } } })
-  expect(outcomeOf(record('root'))).toEqual(
-    outcomeLike(['partial', ['no-bundle', 'these subfolders do: packages/notes']]),
-  )
+  for (const id of ['root', 'bare', 'bare-folder', 'private'])
+    expect(outcomeOf(record(id)), id).toEqual(
+      outcomeLike(['partial', ['no-bundle', 'these subfolders do: packages/notes']]),
+    )
 })
 
 test('git may use ssh only with gitSsh', async () => {

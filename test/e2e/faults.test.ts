@@ -225,6 +225,23 @@ const CASES = {
     ),
     is: ['partial', ['needs-config', 'ACME_TOKEN, ACME_BASE_URL']],
   },
+  'typed-variables': {
+    js: apply(`for (const name of ['MAIL_PORT', 'DEEPSEEK_TEAM_ID']) if (!Number(process.env[name])) throw new Error('set ' + name)
+      if (!process.env.REDIS_URL?.startsWith('redis:')) throw new Error('set REDIS_URL')`),
+    is: ['partial', ['needs-config', 'MAIL_PORT, DEEPSEEK_TEAM_ID, REDIS_URL']],
+  },
+  'parses-its-variable': {
+    js: apply("if (!process.env.ACME_USERS) throw new Error('set ACME_USERS'); JSON.parse(process.env.ACME_USERS)"),
+    is: ['unknown', ['needs-config', 'needs ACME_USERS to be set, and does not load with a placeholder']],
+  },
+  'checks-its-key': {
+    js: apply("throw new Error(process.env.ACME_KEY ? 'ACME_KEY starts with ak_' : 'set ACME_KEY')"),
+    is: ['unknown', ['needs-config', 'starts with ak_']],
+  },
+  'broken-behind-its-key': {
+    js: apply("if (!process.env.ACME_KEY) throw new Error('set ACME_KEY'); undefinedHelper()"),
+    is: ['fail', ['apply-failed', 'undefinedHelper'], ['needs-config', 'gets further']],
+  },
   'shouts-a-constant': {
     js: apply("throw new Error('state is NOT_READY')"),
     is: ['fail', ['apply-failed', 'NOT_READY']],

@@ -96,6 +96,40 @@ test('an unreachable registry is the network, and a package that is not there is
   expect(record('offline').stages.install.attempts).toBe(2)
 })
 
+test("a server that answers, but not with the package, is not the plugin's fault", async () => {
+  const server = createHttpServer(({ url }, response) =>
+    response.writeHead(Number(url.split('/')[1])).end('<html>Sign in</html>'),
+  )
+  const url = `http://127.0.0.1:${await listenOnLoopback(server)}`
+  onTestFinished(() => server.close().closeAllConnections())
+  const targets = [
+    ...['503/a.tgz', '403/b.tgz', '404/c.tgz', '200/acme/page'].map((path) => `${url}/${path}`),
+    { spec: 'dsh-behind-a-portal', registry: `${url}/200/` },
+  ]
+  const defaults = { dsh: NPM_DSH, env: { pnpm_config_fetch_retries: 0 } }
+  expect((await driveTargets(scratch(), { defaults, targets })).records.map(causes)).toEqual([
+    ['unknown', 'network environment'],
+    ['unknown', 'bad-spec target'],
+    ['fail', 'package-not-found plugin'],
+    ['unknown', 'bad-spec target'],
+    ['unknown', 'network environment'],
+  ])
+})
+
+test('two harnesses of one version keep their own rows', async () => {
+  const cwd = scratch()
+  const other = join(await wrappedDsh("process.env.PATCHED = 'yes'"), 'dsh')
+  const js = "export function apply() { if (process.env.PATCHED) throw new Error('not here') }"
+  const file = { defaults: { dsh: [other, NPM_DSH] }, targets: [writePlugin(cwd, 'picky', { js })] }
+  await driveTargets(cwd, file)
+  const { matrix, result } = await driveTargets(cwd, file, ['--rerun-failed'])
+  expect(matrix.rows.map(({ harnessName, verdict, reused }) => [harnessName, verdict, reused])).toEqual([
+    [other, 'fail', undefined],
+    [NPM_DSH, 'pass', true],
+  ])
+  expect(result.stdout).toContain(`picky on dsh ${NPM_DSH} (${other})`)
+})
+
 test('two runs install a harness once, and later ones need no network', async () => {
   const [cwd, cache] = [scratch(), scratch()]
   const args = [writePlugin(cwd, 'good'), '--dsh', HARNESSES.at(-1)]

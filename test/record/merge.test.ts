@@ -102,6 +102,37 @@ test('a comparison sorts targets, across harnesses too, and unknown is never a r
   })
 })
 
+const changesOf = (before, after) =>
+  Object.entries(compareMatrices({ rows: before }, { rows: after })).flatMap(([kind, changes]) =>
+    changes.map(() => kind),
+  )
+
+test('harnesses of one version are merged and compared apart', async () => {
+  const drives = [
+    madeUpDrive('a', 'fail', { harnessName: './next' }),
+    madeUpDrive('a', 'pass', { harnessName: '1.0.0' }),
+  ]
+  const { rows } = await merge([run(drives)])
+  expect(changesOf(rows, rows)).toEqual(['stillFailing'])
+  expect(rows).toHaveLength(2)
+})
+
+test.for([
+  ['auto', 'headless', ['regressed']],
+  ['headless', 'auto', ['regressed']],
+  ['auto', 'web', ['new']],
+])('a headless pass under the profile %s, then a fail under %s', ([before, after, changes]) => {
+  expect(
+    changesOf([madeUpRow('a', 'pass', { profile: before })], [madeUpRow('a', 'fail', { profile: after })]),
+  ).toEqual(changes)
+})
+
+test('an entry is followed when it loses its name to a namesake, and when it gets it back', () => {
+  const named = [madeUpRow('notes', 'pass', { spec: 'ours' })]
+  const unnamed = [madeUpRow('theirs', 'fail', { spec: 'theirs' }), madeUpRow('ours', 'pass', { spec: 'ours' })]
+  expect([changesOf(named, unnamed), changesOf(unnamed, named)]).toEqual([['new'], ['gone']])
+})
+
 test.for([
   ['fail', 'pass', 1],
   ['fail', 'fail', 0],

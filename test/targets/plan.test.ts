@@ -105,6 +105,16 @@ describe('a file is refused with its line and the cause', () => {
   })
 })
 
+test('a variable keeps the digits that were written, and `config` its numbers', async () => {
+  const { targets } = await planOf(
+    'targets: [{ spec: a, env: { A: 1234567890123456789, B: 1.10, C: 0123 }, config: { env: { D: 1.10 } } }]',
+  )
+  expect(targets[0].settings).toMatchObject({
+    env: { A: '1234567890123456789', B: '1.10', C: '0123' },
+    config: { env: { D: 1.1 } },
+  })
+})
+
 describe('a catalogue', () => {
   const listedBy = async (name, files, entry = {}) => {
     const { targets, skipped } = await planOf(JSON.stringify({ targets: [{ catalogue: name, ...entry }] }), files)
@@ -173,6 +183,17 @@ describe('a catalogue', () => {
       { id: expect.stringContaining(join('c', 'b.yml')), reason: expect.stringContaining('not UTF-8') },
       { id: expect.stringContaining(join('c', 'c.yaml')), reason: expect.stringContaining('line 1') },
     ])
+  })
+
+  test('gives a shared name to no one, whatever the order', async () => {
+    const list = [
+      { name: 'notes', npm: 'dsh-a' },
+      { name: 'notes', npm: 'dsh-b' },
+      { name: 'c', npm: 'dsh-c' },
+      { name: 'c', npm: 'dsh-c' },
+    ]
+    const { targets } = await listedBy('list.json', { 'list.json': JSON.stringify(list) })
+    expect(targets.map(({ id }) => id)).toEqual(['dsh-a', 'dsh-b', 'c'])
   })
 
   test('that is not there is a target that cannot pass', async () => {

@@ -4,6 +4,8 @@ import { failureKindOf, pnpmCause } from '../../harness/pnpm-output.ts'
 import type { Fault } from '../../record/findings.ts'
 import type { Spec } from '../../targets/spec.ts'
 
+export const NO_DEPENDENCY = 'a dependency does not exist'
+
 /** Why `dsh plugin add` failed, and whose fault that is. */
 export function installFault(spec: Spec, { result, builds }: Addition, allowBuilds: boolean): Fault {
   if (!allowBuilds && builds.length > 0)
@@ -30,6 +32,12 @@ export function installFault(spec: Spec, { result, builds }: Addition, allowBuil
       ? { code: 'install-failed', message: `${message} in a build script`, fix }
       : { code: 'network', message, fix }
   }
+  if (output.includes('TARBALL_UNRECOGNIZED')) {
+    // A registry serves only archives, so there something else has answered in its place.
+    if (spec.kind !== 'tarball') return { code: 'network', message }
+    if (/^https?:/.test(spec.location))
+      return { code: 'bad-spec', message, fix: 'Give the URL of a tarball, or put `git+` before that of a repository.' }
+  }
   switch (failureKindOf(output)) {
     case 'machine':
       return { code: 'machine-fault', message }
@@ -42,12 +50,14 @@ export function installFault(spec: Spec, { result, builds }: Addition, allowBuil
         fix: 'Check that it exists. A private package needs `npmrc`, and git over ssh needs `gitSsh: true`.',
       }
     case 'not-found':
+      // What a build script could not download is no dependency.
+      if (cause.includes('LIFECYCLE')) return { code: 'install-failed', message }
       return isAboutSpec(spec, cause)
         ? { code: 'package-not-found', message, cause: 'the package, version or commit does not exist' }
         : {
             code: 'install-failed',
             message,
-            cause: 'a dependency does not exist',
+            cause: NO_DEPENDENCY,
             fix: 'Depend only on packages and versions that are published.',
           }
     default:
@@ -57,12 +67,13 @@ export function installFault(spec: Spec, { result, builds }: Addition, allowBuil
 
 /** Whether what was not found is the package itself, and not something that it depends on. */
 function isAboutSpec({ kind, name, location }: Spec, cause: string): boolean {
-  if (/dependencies of|PREPARE_PACKAGE|LIFECYCLE/.test(cause)) return false
+  if (/dependencies of|PREPARE_PACKAGE/.test(cause)) return false
   // pnpm wraps long URLs at any character.
   const text = cause.replaceAll(' ', '').replaceAll(/%2f/gi, '/')
   if (kind === 'repo')
     return (
-      !/404NotFound|Nomatchingversion/.test(text) || text.includes(new URL(location).pathname.replace(/\.git$/, ''))
+      !/404NotFound|HTTP404|Nomatchingversion/.test(text) ||
+      text.includes(new URL(location).pathname.replace(/\.git$/, ''))
     )
   if (kind === 'npm') return new RegExp(`(?:/|for|")${name.replaceAll(/\W/g, '\\$&')}(?![\\w.-])`).test(text)
   return /^https?:/.test(location) && text.includes(new URL(location).pathname)

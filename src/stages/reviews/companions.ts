@@ -42,10 +42,20 @@ export const placeBlame: Review = async (whole, again) => {
 
   const placed: { parties: Spec[]; fault: StageFault }[] = []
   for (const parties of [...specs.filter((spec) => !sound.includes(spec)).map((spec) => [spec]), ...sets]) {
-    const names = parties.map(nameOf).join(' and ')
+    const namesOf = (some: Spec[]): string => some.map(nameOf).join(' and ')
+    const names = namesOf(parties)
+    // One that only ever runs beside its provider may fail by its own fault, which is no clash.
+    const waiting: Spec[] = []
+    for (const spec of parties)
+      if ((await tried([spec]))?.faults.some(({ code }) => code === 'service-missing')) waiting.push(spec)
+    const providers = parties.filter((spec) => !waiting.includes(spec))
+    const together =
+      waiting.length > 0 && providers.length > 0
+        ? `${namesOf(waiting)} fails with the services of ${namesOf(providers)}`
+        : `${names} clash`
     for (const fault of await errorsWith(parties)) {
       const isTargetAlone = parties.length === 1 && parties[0] === job.spec && !job.settings.together
-      const lead = parties.length === 1 ? `${names} fails by itself` : `${names} clash`
+      const lead = parties.length === 1 ? `${names} fails by itself` : together
       placed.push({ parties, fault: isTargetAlone ? fault : { ...fault, message: `${lead}: ${fault.message}` } })
     }
   }
