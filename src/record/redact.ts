@@ -1,46 +1,45 @@
 import { stripVTControlCharacters } from 'node:util'
+import { KnownSecret } from './known-secret.ts'
+import { secretSpans, type Span } from './secret-shapes.ts'
 
-const MASK = '[redacted]'
+export const MASK = '[redacted]'
 export const TEMP_ROOT_LABEL = '<testdrive-temp>'
 
-/** Masking a value like "1" or "on" would garble every output and hide nothing. */
-const MIN_SECRET_LENGTH = 4
-
-// Repeats are bounded or anchored at a word's start, so that time stays linear in the text.
-const SECRET_SHAPES: [RegExp, string][] = [
-  [/(:\/\/)(?!git@)[^\s/?#"'<>]{1,2048}@/g, `$1${MASK}@`],
-  [/\b((?:proxy-)?authorization["']?\s{0,4}[:=]\s{0,4}["']?(?:basic|token|digest) )[\w.~+/=-]+/gi, `$1${MASK}`],
-  [/\b(bearer )(?!tokens?\b|auth)[\w.~+/=-]{6,}/gi, `$1${MASK}`],
-  [/([?&][\w-]{0,32}(?:token|key|secret|password|signature|sig)=)[^\s&"'<>]+/gi, `$1${MASK}`],
-  [/((?:_authToken|_auth|_password|x-api-key)["']?\s{0,4}[:=]\s{0,4}["']?)[^\s"',]+/gi, `$1${MASK}`],
-  [/(?<![\w-])(?:sk-[\w-]{16,}|gh[pousr]_\w{20,}|github_pat_\w{20,}|glpat-[\w-]{20,}|npm_[A-Za-z\d]{30,})/g, MASK],
-  [/(?<![\w-])(?:xox[abprs]-[\w-]{10,}|AKIA[A-Z\d]{16}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]+)/g, MASK],
-  [/-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:[A-Za-z\d+/=\s\\]*)(?:-----END [A-Z ]{0,20}PRIVATE KEY-----)?/g, MASK],
-]
-
-const TEMP_ROOT_NAME =
+const TEMP_ROOT =
   /(?:file:\/\/)?(?:[A-Za-z]:)?(?:\.\.)?(?:[\\/][^\s\\/"':]{1,255}){0,12}[\\/]dsh-test-drive-[\da-f]{12}/g
+/** Text is often redacted twice, and a secret such as "test" is part of a label. */
+const OWN_LABEL = /\[redacted\]|<testdrive-temp>/g
+/** A record's own words must survive a forwarded `LOG_LEVEL=error`, or the record could not be read. */
+const ENUM_KEY = /^(?:status|reason|model|kind|capabilityKind)$/
+const ENUM_VALUE = /^[a-z]{1,11}(?:-[a-z]{1,11}){0,2}$/
+
+interface Replacement {
+  span: Span
+  label: string
+}
 
 /** The one place where text is made fit for an output: no secrets, no temp paths, no terminal escapes. */
 export class Redactor {
-  readonly #secrets: string[]
+  readonly #secrets: KnownSecret[]
 
   constructor(secrets: Iterable<string> = []) {
-    const spellings = [...secrets].flatMap(spellingsOf).filter((text) => text.length >= MIN_SECRET_LENGTH)
-    this.#secrets = [...new Set(spellings)].sort((a, b) => b.length - a.length)
+    this.#secrets = [...new Set(secrets)].map((secret) => new KnownSecret(secret))
   }
 
   text(text: string): string {
-    const clean = this.masked(stripVTControlCharacters(text).replaceAll(/[^\P{Cc}\n\t]/gu, ''))
-    return clean.includes('dsh-test-drive-') ? clean.replaceAll(TEMP_ROOT_NAME, TEMP_ROOT_LABEL) : clean
+    const plain = stripVTControlCharacters(text).replaceAll(/[^\P{Cc}\n\t]/gu, '')
+    const roots = plain.includes('dsh-test-drive-') ? matchesOf(TEMP_ROOT, plain, TEMP_ROOT_LABEL) : []
+    return replaced(plain, [...roots, ...this.#masksFor(plain)])
   }
 
   /** Only the secrets are changed. For text that a program will read back, where a carriage return matters. */
   masked(text: string): string {
-    let clean = text
-    for (const secret of this.#secrets) clean = clean.replaceAll(secret, MASK)
-    for (const [shape, replacement] of SECRET_SHAPES) clean = clean.replaceAll(shape, replacement)
-    return clean
+    return replaced(text, this.#masksFor(text))
+  }
+
+  #masksFor(text: string): Replacement[] {
+    const spans = [...this.#secrets.flatMap((secret) => [...secret.spansIn(text)]), ...secretSpans(text)]
+    return [...matchesOf(OWN_LABEL, text), ...spans.map((span) => ({ span, label: MASK }))]
   }
 
   /** One line of at most `maxLength` characters. The cut comes last, so it cannot expose half a secret. */
@@ -61,25 +60,35 @@ export class Redactor {
 
   /** A copy of JSON data with every string value redacted. */
   deep<T>(value: T): T {
-    return mapStrings(value, (text) => this.text(text))
+    return mapStrings(value, (text, key) => (ENUM_KEY.test(key) && ENUM_VALUE.test(text) ? text : this.text(text)))
   }
 }
 
 /** A copy of JSON data with every string value changed. */
-export function mapStrings<T>(value: T, change: (text: string) => string): T {
+export function mapStrings<T>(value: T, change: (text: string, key: string) => string): T {
   return JSON.parse(
-    JSON.stringify(value, (_key, item: unknown) => (typeof item === 'string' ? change(item) : item)),
+    JSON.stringify(value, (key, item: unknown) => (typeof item === 'string' ? change(item, key) : item)),
   ) as T
 }
 
-/** A value as programs print it: whole, line by line, and escaped for JSON, URLs or Basic auth. */
-function spellingsOf(secret: string): string[] {
-  if (secret.length < MIN_SECRET_LENGTH) return []
-  return [
-    secret,
-    ...secret.split(/\r?\n/).map((line) => line.trim()),
-    JSON.stringify(secret).slice(1, -1),
-    encodeURIComponent(secret.toWellFormed()),
-    Buffer.from(secret).toString('base64'),
-  ]
+function matchesOf(pattern: RegExp, text: string, label?: string): Replacement[] {
+  return [...text.matchAll(pattern)].map(({ 0: found, index }) => ({
+    span: [index, index + found.length],
+    label: label ?? found,
+  }))
+}
+
+/** All spans are found in the same text, so that masking one secret cannot hide the rest of another from its finder. */
+function replaced(text: string, replacements: Replacement[]): string {
+  let result = ''
+  let done = 0
+  let last = ''
+  for (const { span, label } of replacements.sort(({ span: a }, { span: b }) => a[0] - b[0] || b[1] - a[1])) {
+    const [start, end] = span
+    if (end <= done) continue
+    if (start >= done || label !== last) result += text.slice(done, start) + label
+    done = end
+    last = label
+  }
+  return result + text.slice(done)
 }

@@ -1,7 +1,8 @@
 import { z } from 'zod'
+import { credentialsIn } from '../record/credentials.ts'
 import { readText } from '../record/files.ts'
 import { Redactor } from '../record/redact.ts'
-import { credentialsIn, type Environment } from '../sandbox/environment.ts'
+import type { Environment } from '../sandbox/environment.ts'
 import type { DriveSettings, Target } from '../targets/target.ts'
 import { readYamlFile } from '../targets/yaml-file.ts'
 
@@ -40,6 +41,6 @@ export async function redactorFor({ settings, spec }: Pick<Target, 'settings' | 
   return new Redactor([
     ...forwarded,
     ...logins,
-    ...credentialsIn({ env, config, overlay, capability, integration, patches }),
+    ...credentialsIn({ forwarded, env, config, overlay, capability, integration, patches }),
   ])
 }
