@@ -1,12 +1,16 @@
 import { homedir } from 'node:os'
-import { isAbsolute, relative, resolve } from 'node:path'
+import { basename, isAbsolute, relative, resolve } from 'node:path'
 import { z } from 'zod'
-import { callsOf, spendingOf, type LoggedStep, type Session } from '../harness/session-events.ts'
+import { callsOf, spendingOf, type LoggedCall, type LoggedStep, type Session } from '../harness/session-events.ts'
 import { messageOf, UsageError } from '../record/errors.ts'
-import { mapStrings, Redactor } from '../record/redact.ts'
-import { credentialsIn } from '../sandbox/environment.ts'
+import { mapStrings } from '../record/redact.ts'
+import { TranscriptRedactor } from '../record/transcript-redactor.ts'
+import { listed } from '../record/wording.ts'
+import { userEnvironment } from '../sandbox/environment.ts'
+import { runProcess } from '../sandbox/process.ts'
 import { repositoryFrom, writeCase } from './case-files.ts'
 import { PLACES, type Assertions, type CaseFile, type CaseStep, type CaseTurn } from './case.ts'
+import { gitThrough } from './git.ts'
 import { locateRepository } from './repository.ts'
 import { findSession } from './sessions.ts'
 
@@ -21,9 +25,21 @@ export interface FreezeRequest {
   replace?: boolean
 }
 
+interface Origin extends Pick<CaseFile, 'repository' | 'commit'> {
+  folder: string
+  notices: string[]
+  /** Of a file in the checkout that a replay starts from, if it is there. */
+  contentAtStart: (path: string) => Promise<string | undefined>
+}
+
+type Workplace = Pick<Origin, 'contentAtStart'> & { cwd: string; root: string }
+type Recording = { turns: Required<CaseTurn>[]; subagents?: Required<CaseTurn>[] }
+
 /** Room for a real model to take another way. */
 const BUDGET_FACTOR = 2
 const MAX_NAME_LENGTH = 60
+const MAX_PLACES = 20
+const FILE_TOOLS = ['read', 'write', 'edit']
 
 /** Writes a session as a case. Returns the case, and what its user should know about it. */
 export async function freezeSession(request: FreezeRequest): Promise<{ content: CaseFile; notices: string[] }> {
@@ -31,22 +47,30 @@ export async function freezeSession(request: FreezeRequest): Promise<{ content: 
   const turns = turnsOf(session)
   if (turns.length === 0) throw new UsageError(`session ${session.id} has no prompt with an answer`)
   const { cwd = '.' } = session
-  const { notices, folder, ...origin } = await originOf(session, request)
+  const { notices, folder, contentAtStart, ...origin } = await originOf(session, request)
   const root = resolve(cwd, relative(folder, '.'))
 
   const sessions = [session, ...subagents]
   const recorded = {
-    assertions: suggestedAssertions(sessions, cwd, root),
+    assertions: await suggestedAssertions(sessions, { cwd, root, contentAtStart }),
     turns,
     subagents: subagents.length > 0 ? subagents.flatMap(turnsOf) : undefined,
   }
-  const redactor = new Redactor([...credentialsIn({ ...process.env, recorded }), ...assignedCredentials(sessions)])
+  const calls = sessions.flatMap(callsOf)
+  const redactor = new TranscriptRedactor({
+    transcript: sessions,
+    variables: process.env,
+    projectText: calls.map(({ name, arguments: input, result }) => [result?.text, FILE_TOOLS.includes(name) && input]),
+  })
   const portable = mapStrings(recorded, (text) =>
     withPlace(withPlace(text, root, PLACES.checkout), homedir(), PLACES.home),
   )
-  const clean = mapStrings(portable, (text) => redactor.masked(text))
-  if (JSON.stringify(clean) !== JSON.stringify(portable))
-    notices.push('Secrets were replaced by [redacted]. A step that needed one will diverge.')
+  const clean = redactor.maskedData(portable)
+  const places = changedPlaces(portable, clean)
+  if (places.length > 0)
+    notices.push(
+      `Secrets were replaced by [redacted] in ${listed(places, MAX_PLACES)}. A step that needed one will diverge.`,
+    )
   const content: CaseFile = {
     version: 1,
     name: request.name ?? redactor.line(session.title ?? turns[0]?.prompt ?? '', MAX_NAME_LENGTH),
@@ -63,7 +87,7 @@ export async function freezeSession(request: FreezeRequest): Promise<{ content: 
 async function originOf(
   { cwd = '', createdAt = new Date() }: Session,
   { to, ...given }: FreezeRequest,
-): Promise<Pick<CaseFile, 'repository' | 'commit'> & { folder: string; notices: string[] }> {
+): Promise<Origin> {
   const path = resolve(given.repository ?? cwd)
   try {
     const repository = await locateRepository(path)
@@ -73,7 +97,9 @@ async function originOf(
       atStart === undefined
         ? 'HEAD, as the reflog does not reach back to the session'
         : 'without what was uncommitted then'
+    const git = gitThrough((argv, options) => runProcess(argv, { ...options, cwd: path, env: userEnvironment() }))
     return {
+      contentAtStart: (file) => git(['cat-file', 'blob', `${commit}:${file}`]).catch(() => undefined),
       repository: repositoryFrom(to, resolve(path, relative(repository.folder, '.'))),
       commit,
       folder: repository.folder,
@@ -82,6 +108,7 @@ async function originOf(
   } catch (error) {
     if (given.repository !== undefined || given.commit !== undefined) throw new UsageError(messageOf(error))
     return {
+      contentAtStart: () => Promise.resolve(undefined),
       folder: '.',
       notices: [`${path} has no git commit, so the case starts in an empty folder. Add what it needs under \`files\`.`],
     }
@@ -115,40 +142,100 @@ function stepOf({ reasoning, text, calls, usage }: LoggedStep): CaseStep {
   }
 }
 
-function suggestedAssertions(sessions: Session[], cwd: string, root: string): Assertions {
-  const calls = sessions.flatMap(callsOf).filter(({ result }) => result?.isError === false)
-  const argumentsOf = (...tools: string[]): { file_path?: string; command?: string }[] =>
-    calls.flatMap(({ name, arguments: input }) =>
-      tools.includes(name)
-        ? (z.object({ file_path: z.string(), command: z.string() }).partial().safeParse(input).data ?? [])
-        : [],
-    )
-  const commands = argumentsOf('bash').map(({ command = '' }) => command)
-  const written = argumentsOf('write', 'edit')
-    .map(({ file_path: path = '' }) => relative(root, resolve(cwd, path)).replaceAll('\\', '/'))
-    .filter((path) => path !== '' && !path.startsWith('../') && !isAbsolute(path))
-    // A scratch file that the agent removed again is no result.
-    .filter(
-      (path) =>
-        !commands.some((command) => /\b(?:rm|mv) /.test(command) && command.includes(path.split('/').at(-1) ?? '')),
-    )
+/** Where two recordings of one shape differ, named as a replay names its steps. */
+function changedPlaces(before: Recording, after: Recording): string[] {
+  const partsOf = ({ turns, subagents = [] }: Recording): [place: string, content: string][] =>
+    [
+      ...turns.map((turn, index) => ({ ...turn, of: turns.length > 1 ? ` of turn ${index + 1}` : '' })),
+      ...subagents.map((turn, index) => ({ ...turn, of: ` of subagent ${index + 1}` })),
+    ].flatMap(({ prompt, steps, of }) => [
+      [`the prompt${of}`, prompt],
+      ...steps.flatMap(({ reasoning, text, calls = [] }, index): [string, string][] => [
+        [`step ${index + 1}${of} (text)`, JSON.stringify([reasoning, text])],
+        ...calls.map(({ name, arguments: input }): [string, string] => [
+          `step ${index + 1}${of} (${[name, inputOf(input).file_path].join(' ').trim()})`,
+          JSON.stringify(input),
+        ]),
+      ]),
+    ])
+  const original = partsOf(before)
+  const changed = partsOf(after).filter(([, content], index) => content !== original[index]?.[1])
+  return [...new Set(changed.map(([place]) => place))]
+}
+
+const inputSchema = z
+  .object({
+    file_path: z.string(),
+    path: z.string(),
+    command: z.string(),
+    content: z.string(),
+    old_string: z.string(),
+    new_string: z.string(),
+    replace_all: z.boolean(),
+  })
+  .partial()
+
+const inputOf = (input: unknown): z.infer<typeof inputSchema> => inputSchema.safeParse(input).data ?? {}
+
+async function suggestedAssertions(sessions: Session[], workplace: Workplace): Promise<Assertions> {
+  const expectFiles = await changedFiles(sessions.map(callsOf), workplace)
   const { steps, totalTokens } = spendingOf(sessions)
   return {
-    expectFiles: written.length > 0 ? [...new Set(written)].sort() : undefined,
+    expectFiles: expectFiles.length > 0 ? expectFiles : undefined,
     maxSteps: (steps + 1) * BUDGET_FACTOR,
     maxTokens: totalTokens * BUDGET_FACTOR || undefined,
   }
 }
 
-/** The values in text such as `API_TOKEN=abc123def`, in prompts, commands and what tools printed. */
-function assignedCredentials(sessions: Session[]): string[] {
-  const found: string[] = []
-  mapStrings(sessions, (text) => {
-    for (const [, name = '', value] of text.matchAll(/\b([A-Z][A-Z\d_]{2,60})=["']?([\w+/=.~-]{8,})(?![\w(])/g))
-      found.push(...credentialsIn({ [name]: value }))
-    return text
-  })
-  return found
+/** The files that a replay of the calls leaves changed. One in doubt is left out, as it would fail a healthy case. */
+async function changedFiles(sessions: LoggedCall[][], { cwd, root, contentAtStart }: Workplace): Promise<string[]> {
+  const pathOf = ({ arguments: input }: LoggedCall): string => {
+    const { file_path: file, path } = inputOf(input)
+    return relative(root, resolve(cwd, file ?? path ?? root)).replaceAll('\\', '/')
+  }
+  const written = sessions
+    .flat()
+    .filter(({ name }) => name === 'write' || name === 'edit')
+    .map(pathOf)
+    .filter((path) => path !== '' && !/^\.\.\/|(?:^|\/)\.git\//.test(path) && !isAbsolute(path))
+  const changed: string[] = []
+  for (const path of [...new Set(written)].sort()) {
+    const touches = (call: LoggedCall): boolean =>
+      pathOf(call) === path
+        ? call.result?.isError === false && !['read', 'grep', 'glob'].includes(call.name)
+        : mayChange(inputOf(call.arguments).command ?? '', path)
+    const [calls, ...others] = sessions.map((all) => all.filter(touches)).filter(({ length }) => length > 0)
+    // The order of two sessions' calls is not recorded.
+    if (!calls || others.length > 0) continue
+    const start = withUnixLines(await contentAtStart(path))
+    const end = calls.reduce(contentAfter, start)
+    if (end !== undefined && end !== start) changed.push(path)
+  }
+  return changed
+}
+
+/** What a file holds after a call that touches it, if that can be told. */
+function contentAfter(before: string | undefined, { name, arguments: input }: LoggedCall): string | undefined {
+  const { content, old_string: from, new_string: to, replace_all: isAll } = inputOf(input)
+  if (name === 'write') return withUnixLines(content)
+  const old = withUnixLines(from)
+  if (name !== 'edit' || old === undefined || !before?.includes(old)) return undefined
+  return before[isAll ? 'replaceAll' : 'replace'](old, () => withUnixLines(to) ?? '')
+}
+
+const withUnixLines = (text: string | undefined): string | undefined => text?.replaceAll('\r\n', '\n')
+
+const RESTORES = /\bgit\b.{0,200}\b(?:checkout|restore|reset|stash|clean|revert|switch|apply)\b|\bpatch +[-<]|\bclean\b/
+const REWRITES =
+  /\b(?:rm|mv|cp|tee|unlink|rimraf|truncate|del|(?:Remove|Move|Copy)-Item)\b|\b(?:sed|perl)\b.{0,200} -(?:[a-z]{0,3}i|-in-place)|-delete\b|--(?:write|fix)\b/
+
+/** Whether a shell command may remove the file or put it back. What a script does is not seen. */
+function mayChange(command: string, path: string): boolean {
+  const redirected = [...command.matchAll(/> ?["']?([^\s"';&|>]+)/g)].map(([, target = '']) => basename(target))
+  if (RESTORES.test(command) || redirected.includes(basename(path))) return true
+  const mayName = (pipeline: string): boolean =>
+    /[*?$]|\b(?:xargs|find)\b| \.(?:\s|$)/.test(pipeline) || path.split('/').some((it) => pipeline.includes(it))
+  return command.split(/&&|\|\||;|(?<!\\)\n/).some((pipeline) => REWRITES.test(pipeline) && mayName(pipeline))
 }
 
 /** `/work/app` is not the start of `/work/app2`, nor the end of `/old/work/app`. */
