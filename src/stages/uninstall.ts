@@ -54,9 +54,8 @@ async function aftermath(attempt: Attempt): Promise<Fault[]> {
   const files = Object.entries(await homeFiles(attempt.sandbox))
   const changed = files.filter(([path, digest]) => control.homeFiles[path] !== digest).map(([path]) => path)
   // The patch file that an installer is tried on is of our making.
-  const left = changed.filter(
-    (path) => attempt.job.spec.integration?.type !== 'installer' || path !== 'dsh-home/cordis.patch.yml',
-  )
+  const isInstaller = attempt.job.spec.integration?.type === 'installer'
+  const left = changed.filter((path) => !isInstaller || path !== 'dsh-home/cordis.patch.yml')
   const bootFiles = changed.filter(affectsBoot)
   const newEvents = attempt.smoke?.ending.journal.flatMap((entry) =>
     entry.type === 'event-type' && !control.eventTypes.includes(entry.name) ? [entry.name] : [],
@@ -71,6 +70,9 @@ async function aftermath(attempt: Attempt): Promise<Fault[]> {
     faults.push({
       code: 'uninstall-breaks-boot',
       message: `the plugin left ${culprits} changed, and without it ${bootProblem}`,
+      fix: isInstaller
+        ? 'Have the uninstaller undo all that the installer did, and leave the patch file a valid YAML list, as `dsh-drive patch remove` does.'
+        : undefined,
     })
   } else if (left.length > 0)
     faults.push({ code: 'files-left', message: `left behind: ${listed(left.map(homePathLabel))}` })

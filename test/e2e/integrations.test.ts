@@ -58,12 +58,21 @@ function casesIn(cwd) {
     ],
     given: [
       {
-        mcp: mcp('keyed.mjs', { env: { NOTES_API_KEY: { __jsExpr: 'process.env.VAULT_TOKEN' } } }),
+        mcp: mcp('keyed.mjs', {
+          env: {
+            NOTES_API_KEY: { __jsExpr: "process.env.VAULT_TOKEN ?? ''" },
+            SPARE: { __jsExpr: "process.env.NOT_SET ?? ''" },
+          },
+        }),
         forwardEnv: ['VAULT_TOKEN'],
         requiresEnv: ['NOTES_API_KEY'],
         capability: tell(SECRET.slice(0, 7)),
       },
       ['pass'],
+    ],
+    unset: [
+      { mcp: mcp('keyed.mjs', { env: { NOTES_API_KEY: { __jsExpr: 'process.env.NOTES_API_KEY' } } }) },
+      ['partial', ['needs-config', 'NOTES_API_KEY']],
     ],
     packaged: [
       { spec: writePlugin(cwd, 'packaged', { patch: rowFor('packaged', 'gone.mjs') }) },
@@ -87,6 +96,10 @@ function casesIn(cwd) {
     'drops-comments': [
       { installer: editing('text.replace(row, "").replace(/ *#.*/g, "") + row') },
       ['partial', ['patch-reformatted', 'comments']],
+    ],
+    corrupts: [
+      { installer: editing('text.replace(row, "") + row', 'text.replace(row, "  : [")') },
+      ['fail', ['uninstall-breaks-boot', 'cordis.patch.yml']],
     ],
     'stays-installed': [
       { installer: editing('text.replace(row, "") + row', 'text') },
@@ -131,6 +144,10 @@ describe.for(HARNESSES)('on dsh %s', (dsh) => {
 
   test("an installer's damage comes with the diff", () => {
     expect(run.record('drops-comments').stages.install.outputTail).toContain('-# My own settings.')
+  })
+
+  test('an uninstaller that breaks the patch file gets a fix for uninstallers', () => {
+    expect(run.record('corrupts').findings[0].fix).toContain('uninstaller')
   })
 
   test('a forwarded value is in no output', () => {

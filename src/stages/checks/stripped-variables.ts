@@ -4,12 +4,12 @@ import type { Fault } from '../../record/findings.ts'
 import { listed } from '../../record/wording.ts'
 import type { Attempt } from '../attempt.ts'
 import { variablesReadBy } from './script-variables.ts'
+import { bootWithCanaries, unsetVariables } from './unset-variables.ts'
 
 type Spawn = Omit<Extract<JournalEntry, { type: 'server-spawned' }>, 'type'>
 
 /** Worth a canary. Whether dsh strips a name is observed, never assumed. */
 const CREDENTIAL_SHAPED = /KEY|TOKEN|SECRET|PASSW|CREDENTIAL/i
-const CANARY = 'dsh-drive-canary'
 
 /** The first start of each MCP server of the plugin's own rows. */
 export function spawnsOf({ journal }: BootEvidence, { tree }: Attempt): Spawn[] {
@@ -22,8 +22,12 @@ export function spawnsOf({ journal }: BootEvidence, { tree }: Attempt): Spawn[] 
   )
 }
 
-/** The variables that dsh has, that a server wants, and that do not arrive. */
+/** The variables that a row or its server wants, and that do not arrive. */
 export async function strippedVariables(evidence: BootEvidence, attempt: Attempt): Promise<Fault[]> {
+  return [...(await unsetVariables(evidence, attempt)), ...(await strippedByDsh(evidence, attempt))]
+}
+
+async function strippedByDsh(evidence: BootEvidence, attempt: Attempt): Promise<Fault[]> {
   const spawns = spawnsOf(evidence, attempt)
   if (spawns.length === 0) return []
   const { forwardEnv, requiresEnv } = attempt.job.settings
@@ -38,10 +42,8 @@ export async function strippedVariables(evidence: BootEvidence, attempt: Attempt
     ),
   )
 
-  // Canaries get a boot of their own: a server that took one for its key would behave differently.
   const unset = [...declared, ...read.flat()].filter((name) => environment[name] === undefined)
-  const variables = Object.fromEntries(unset.map((name) => [name, CANARY]))
-  const again = unset.length > 0 ? spawnsOf((await attempt.boot({ variables })).evidence, attempt) : spawns
+  const again = unset.length > 0 ? spawnsOf(await bootWithCanaries(unset, attempt), attempt) : spawns
   const arrivedSomewhere = again.flatMap(({ env }) => env)
 
   return spawns.flatMap(({ row }, index): Fault[] => {
@@ -53,7 +55,7 @@ export async function strippedVariables(evidence: BootEvidence, attempt: Attempt
       severity: isRequired ? 'error' : undefined,
       message: `dsh strips ${listed(names)} before it starts the MCP server of row ${row}`,
       cause: 'dsh strips a variable that its MCP server wants',
-      fix: `Pass the value in the server's argv, in a file, or under the row's \`env\`, as in \`${names[0]}: !!js process.env.${names[0]}\`.`,
+      fix: `Pass the value in the server's argv, in a file, or under the row's \`env\`, as in \`${names[0]}: !!js process.env.${names[0]} ?? ''\`.`,
     }))
   })
 }
