@@ -1,6 +1,7 @@
 // What the events of a session log say about the conversation. Types that are not named here are ignored.
 import { z } from 'zod'
 import { contentSchema, textOf } from '../model/content.ts'
+import { exitCodeIn } from './command-ending.ts'
 
 export interface LoggedCall {
   id: string
@@ -107,9 +108,7 @@ export function sessionOf(header: z.infer<typeof headerSchema>, events: z.infer<
       const { toolCallId, isError, content } = toolResultSchema.parse(data).message
       const text = textOf(content)
       const call = calls.get(toolCallId)
-      // A command that fails is no error to dsh.
-      const exitCode = Number(/\[exit code: (\d+)\]\s*$/.exec(text.slice(-40))?.[1] ?? 0)
-      if (call) call.result ??= { isError, text, exitCode }
+      if (call) call.result ??= { isError, text, exitCode: exitCodeIn(text) }
     }
   }
   return session

@@ -41,7 +41,8 @@ describe.runIf(hasSandbox).for(HARNESSES)('a session on dsh %s', (dsh) => {
     commitAll(repository)
     const replies = [
       calling('write', { file_path: join(repository, 'docs/新 file.md'), content: 'hello\n' }),
-      calling('bash', { command: 'mv old.txt new.txt && cat keep.txt', description: 'Rename a file' }),
+      // A command that was killed in the recording replays as such.
+      calling('bash', { command: 'mv old.txt new.txt && cat keep.txt && kill -KILL $$', description: 'Rename a file' }),
       { text: 'All done.', usage },
     ]
     await recordSession(dsh, { home, cwd: repository, task: `Write the docs. My token is ${TOKEN}`, replies })
@@ -94,6 +95,7 @@ describe.runIf(hasSandbox).for(HARNESSES)('a session on dsh %s', (dsh) => {
       repository: 'repo',
       commit: git(repository, 'rev-parse', 'HEAD'),
       assertions: { expectFiles: ['docs/新 file.md'] },
+      turns: [{ steps: [{}, { calls: [{ exitCode: 137 }] }, {}] }],
     })
     expect(JSON.stringify(frozen)).not.toMatch(new RegExp(`${TOKEN}|${cwd}`))
   })
