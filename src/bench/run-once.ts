@@ -74,6 +74,7 @@ export async function runOnce(subject: Subject, benchCase: BenchCase, slot: Slot
   if (result.spawnError) throw new UsageError(`runner.executable ${executable}: cannot start (${result.spawnError})`)
 
   const stdout = Buffer.concat(captured.stdout)
+  const stderr = Buffer.concat(captured.stderr)
   const observed = {
     durationNs: Math.round(result.durationMs * 1e6),
     exitCode: result.exitCode,
@@ -81,10 +82,12 @@ export async function runOnce(subject: Subject, benchCase: BenchCase, slot: Slot
     timedOut: result.timedOut,
     outputLimited,
     stdout: { ...digestStream(stdout, written.stdout), ...describeJsonl(stdout.toString()) },
-    stderr: digestStream(Buffer.concat(captured.stderr), written.stderr),
+    stderr: digestStream(stderr, written.stderr),
   }
   const checks = check(observed, benchCase.expected)
-  return { ...slot, ...observed, score: { checks, passed: Object.values(checks).every(Boolean) } }
+  const passed = Object.values(checks).every(Boolean)
+  if (!passed) subject.onFailure?.(benchCase.id, stderr.toString())
+  return { ...slot, ...observed, score: { checks, passed } }
 }
 
 function check(run: Omit<Run, keyof Slot | 'score'>, expected: BenchCase['expected']): Checks {

@@ -16,6 +16,8 @@ export interface SubjectOptions {
   argvPrefix?: readonly string[]
   /** Kills what is running, and rejects with the signal's reason. */
   signal?: AbortSignal
+  /** Hears what a failed run printed to stderr, which no report holds. */
+  onFailure?: (caseId: string, stderr: string) => void
 }
 
 interface FileDigest {
@@ -37,7 +39,7 @@ export interface Inspection {
 }
 
 /** A manifest bound to the files of one root, ready to run. */
-export interface Subject {
+export interface Subject extends Pick<SubjectOptions, 'onFailure'> {
   command: string[]
   cwd: string
   runner: Manifest['runner']
@@ -61,6 +63,7 @@ export async function openSubject(manifest: Manifest, options: SubjectOptions): 
     command: [...argvPrefix, executable],
     cwd,
     runner,
+    onFailure: options.onFailure,
     inspection: {
       schemaVersion: 1,
       manifestSha256: manifest.sha256,

@@ -5,6 +5,7 @@ import { measure, type CaseReport, type Report } from '../bench/measure.ts'
 import { Root } from '../bench/root.ts'
 import { describeFailure } from '../bench/score.ts'
 import { asStored, readReport, type StoredReport } from '../bench/stored-report.ts'
+import { printedError } from '../harness/load-failures.ts'
 import { UsageError } from '../record/errors.ts'
 import type { Fault } from '../record/findings.ts'
 import type { BenchResult } from '../record/record.ts'
@@ -15,6 +16,7 @@ import { found, limitedByParts, type Outcome, type Stage } from './stage.ts'
 
 /** One slow measurement is often the machine. A regression has to show in each of this many. */
 const MEASUREMENTS = 3
+const HARNESS_PACKAGE_MISSING = /Cannot find (?:package|module) '(@deepseek-ai\/[^']+)'/
 
 export const bench: Stage = {
   name: 'bench',
@@ -47,8 +49,10 @@ async function readInputs({ settings: { bench } }: Job): Promise<{ manifest: Man
 async function benchmark({ job, packages, dsh, sandbox, context }: Attempt): Promise<Outcome> {
   const { manifest, baseline } = await readInputs(job)
   const root = job.spec.integration ? job.spec.location : dsh.packageFolder(packages[0]?.name ?? '')
+  const stderrs = new Map<string, string>()
+  const onFailure = (id: string, stderr: string): void => void stderrs.set(id, stderr)
   const measureOnce = (): Promise<Report> =>
-    measure(manifest, { root, argvPrefix: sandbox.argvPrefix, signal: context.signal })
+    measure(manifest, { root, argvPrefix: sandbox.argvPrefix, signal: context.signal, onFailure })
   const compared = (report: Report): ReturnType<typeof compareReports> | undefined =>
     baseline && compareReports(manifest, baseline, asStored(report))
 
@@ -64,33 +68,48 @@ async function benchmark({ job, packages, dsh, sandbox, context }: Attempt): Pro
   }
 
   const { comparison, warnings = [] } = compared(report) ?? {}
-  const problemOf = (measured: CaseReport): string | undefined => {
+  const faultOf = (measured: CaseReport): Fault | undefined => {
+    const failure = describeFailure(measured, measured.expected, manifest.scorer)
+    if (failure !== undefined) return failureFault(failure, stderrs.get(measured.id) ?? '')
     const entry = keptPace.has(measured.id) ? undefined : comparison?.cases.find(({ id }) => id === measured.id)
-    return (
-      describeFailure(measured, measured.expected, manifest.scorer) ??
-      (entry && describeRegression(entry, manifest.scorer))
-    )
+    const message = entry && describeRegression(entry, manifest.scorer)
+    if (!entry || message === undefined) return undefined
+    return 'error' in entry
+      ? { code: 'baseline-differs', severity: 'warn', message: `${message}, so its time was not compared` }
+      : { code: 'bench-failed', message }
   }
-  const results = report.cases.map((measured): BenchResult => {
-    const problem = problemOf(measured)
-    const medianMs = Number((measured.summary.medianLatencyNs / 1e6).toFixed(2))
-    const summary = problem ?? `median ${medianMs} ms in ${counted(measured.summary.totalRuns, 'run')}`
-    return { name: measured.id, status: problem === undefined ? 'passed' : 'failed', summary, medianMs }
+  const judged = report.cases.map((measured) => ({ measured, fault: faultOf(measured) }))
+  const results = judged.map(({ measured: { id, passed, summary: figures }, fault }): BenchResult => {
+    const medianMs = Number((figures.medianLatencyNs / 1e6).toFixed(2))
+    const summary = fault?.message ?? `median ${medianMs} ms in ${counted(figures.totalRuns, 'run')}`
+    return { name: id, status: passed && fault?.code !== 'bench-failed' ? 'passed' : 'failed', summary, medianMs }
   })
-  const failures = results.filter(({ status }) => status === 'failed')
   const label = reportLabel(manifest.suite.name, manifest.target.revision)
   const artifact = await writeArtifact(await Root.open(context.run.out), 'bench', label, report)
   return {
     summary: `${counted(results.length, 'benchmark')} passed${baseline ? ' against the baseline' : ''}`,
     faults: [
-      ...failures.map(({ name, summary }): Fault => ({
-        code: 'bench-failed',
-        part: name,
-        message: `benchmark ${name}: ${summary}`,
-      })),
+      ...judged.flatMap(({ measured: { id }, fault }) =>
+        fault ? [{ ...fault, part: id, message: `benchmark ${id}: ${fault.message}` }] : [],
+      ),
       ...warnings.map(({ message }): Fault => ({ code: 'baseline-differs', message })),
     ],
     attempts,
     fields: { results, report: artifact.path },
+  }
+}
+
+function failureFault(failure: string, stderr: string): Fault {
+  const missing = HARNESS_PACKAGE_MISSING.exec(stderr)?.[1]
+  if (missing === undefined)
+    return { code: 'bench-failed', message: [failure, printedError(stderr)].filter(Boolean).join('; it printed: ') }
+  // Whether the plugin finds the package inside dsh is for the smoke to say.
+  return {
+    code: 'not-checked',
+    severity: 'unknown',
+    blame: 'target',
+    message: `it runs outside dsh, where this dsh does not provide ${missing}`,
+    cause: 'its benchmark imports a harness package',
+    fix: 'Have the benchmark import only modules that need no harness package, or run it on an npm build of dsh.',
   }
 }

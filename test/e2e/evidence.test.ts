@@ -61,6 +61,13 @@ test('benchmarks run last and alone, against the installed copy, with a test per
   writeTree(cwd, {
     'both.json': JSON.stringify(manifest),
     'one.json': JSON.stringify({ ...manifest, cases: manifest.cases.slice(0, 1) }),
+    'peer.json': JSON.stringify({
+      ...manifest,
+      cases: [
+        { ...manifest.cases[0], id: 'new' },
+        { ...manifest.cases[0], id: 'peer', argv: ['-e', 'import("@deepseek-ai/only-inside-dsh")'] },
+      ],
+    }),
     'fast.json': JSON.stringify({ ...manifest, kind: 'dsh.benchmark-report', cases: [{ id: 'lines-1', summary }] }),
   })
   const files = { 'count.js': 'console.log(1)' }
@@ -69,6 +76,7 @@ test('benchmarks run last and alone, against the installed copy, with a test per
     { id: 'wrong', spec, bench: 'both.json' },
     { id: 'slower', spec, bench: { manifest: 'one.json', baseline: 'fast.json' } },
     { spec: writePlugin(cwd, 'unpublished', { files, manifest: { files: ['index.js', '*.yml'] } }), bench: 'one.json' },
+    { id: 'unjudged', spec, bench: { manifest: 'peer.json', baseline: 'fast.json' } },
     writePlugin(cwd, 'plain'),
   ]
   const { record, records } = await driveTargets(cwd, { targets }, [
@@ -83,9 +91,14 @@ test('benchmarks run last and alone, against the installed copy, with a test per
   expect(outcomeOf(record('wrong'))).toEqual(outcomeLike(['fail', ['bench-failed', 'lines-2']]))
   expect(outcomeOf(record('slower'))).toEqual(outcomeLike(['fail', ['bench-failed', '%']]))
   expect(outcomeOf(record('unpublished'))).toEqual(outcomeLike(['unknown', ['bad-spec', 'count.js']]))
+  expect(record('unjudged').findings.filter(({ part }) => part)).toMatchObject([
+    { part: 'new', code: 'baseline-differs', severity: 'warn', blame: 'target' },
+    { part: 'peer', code: 'not-checked', message: expect.stringContaining('@deepseek-ai/only-inside-dsh') },
+  ])
+  expect(record('unjudged').verdict).toBe('unknown')
   expect(existsSync(join(cwd, '.dsh-drive', record('wrong').stages.bench.report))).toBe(true)
 
-  const times = [records[3], ...records.slice(0, 3)].flatMap(({ run }) => [run.startedAt, run.finishedAt])
+  const times = [records[4], ...records.slice(0, 4)].flatMap(({ run }) => [run.startedAt, run.finishedAt])
   expect(times).toEqual(times.toSorted())
   const tests = JSON.parse(readFileSync(join(cwd, '.dsh-drive/vitest.json'), 'utf8')).testResults.flatMap(
     (it) => it.assertionResults,
