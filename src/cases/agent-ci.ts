@@ -6,8 +6,9 @@ import { digestOf } from '../record/digest.ts'
 import { messageOf, UsageError } from '../record/errors.ts'
 import { parseOrExplain } from '../targets/explain-issues.ts'
 import { readYamlFile } from '../targets/yaml-file.ts'
-import { repositoryFrom, writeCase } from './case-files.ts'
-import type { Case, CaseFile } from './case.ts'
+import { DEFAULT_TIMEOUT_MS, repositoryFrom, writeCase } from './case-files.ts'
+import { PLACES, type Case, type CaseFile } from './case.ts'
+import { whyUnmatchable } from './path-pattern.ts'
 
 const LIMITS = { name: 120, prompt: 20_000, paths: 50 }
 const EPOCH = new Date(0).toISOString()
@@ -68,6 +69,12 @@ export async function importCases({
   for (const [index, entry] of (value.cases ?? [value]).entries()) {
     try {
       const theirs = parseOrExplain(theirCaseSchema, entry)
+      if (theirs.assertions)
+        theirs.assertions.forbiddenPaths &&= theirs.assertions.forbiddenPaths.filter((path) => {
+          const why = whyUnmatchable(path, 'agent-ci')
+          if (why) result.notices.push(`${theirs.id}: left out the forbidden path ${path}, as ${why}`)
+          return !why
+        })
       const destination = join(to, `${theirs.id}.case.yaml`)
       const folder = repository === undefined ? theirs.cwd : resolve(repository)
       if (!existsSync(folder))
@@ -105,7 +112,7 @@ function ours(theirs: z.infer<typeof theirCaseSchema>, repository: string): Case
 
 /** A case in dsh-agent-ci's format, and what that format cannot hold of it. */
 export function exportCase(testCase: Case): { id: string; json: string; lost: string[] } {
-  const { name, turns, repository, llm, source = {}, commit, files } = testCase
+  const { name, turns, repository, llm, source = {}, commit, files, folder, permissionMode, timeoutMs } = testCase
   const { testCommand, forbiddenPaths, expectFiles, maxSteps, maxTokens, matching, ...more } = testCase.assertions
   const prompt = turns[0]?.prompt ?? ''
   if (repository === undefined)
@@ -127,13 +134,22 @@ export function exportCase(testCase: Case): { id: string; json: string; lost: st
     createdAt: source.createdAt ?? EPOCH,
     updatedAt: source.updatedAt ?? source.createdAt ?? EPOCH,
   }
+  const json = JSON.stringify(theirs, null, 2)
+  const isInSubfolder =
+    folder === undefined
+      ? existsSync(repository) && !existsSync(join(repository, '.git'))
+      : resolve('/', folder) !== resolve('/')
   const lost = [
     turns.some(({ steps }) => steps) && 'the recorded steps',
     turns.length > 1 && 'all prompts but the first',
     commit !== undefined && 'the commit',
     files && 'files',
+    isInSubfolder && "folder (it runs in the repository's root)",
+    permissionMode && 'permissionMode',
+    timeoutMs !== DEFAULT_TIMEOUT_MS && 'timeoutMs',
+    ...Object.values(PLACES).map((place) => json.includes(place) && `the meaning of ${place}`),
     !matching && (forbiddenPaths ?? expectFiles) && 'globs (paths become prefixes, and one of expectFiles is enough)',
     ...Object.keys(more),
   ]
-  return { id, json: JSON.stringify(theirs, null, 2), lost: lost.filter((it) => typeof it === 'string') }
+  return { id, json, lost: lost.filter((it) => typeof it === 'string') }
 }

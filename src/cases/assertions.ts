@@ -1,9 +1,9 @@
-import picomatch from 'picomatch'
 import { callsOf, spendingOf, type Session } from '../harness/session-events.ts'
 import type { CaseReason } from '../record/case-result.ts'
-import { listed } from '../record/wording.ts'
+import { counted, listed } from '../record/wording.ts'
 import { describeExpectation, matchesExpectation } from '../targets/capability.ts'
-import type { Assertions } from './case.ts'
+import type { Assertions, Case } from './case.ts'
+import { matcherOf } from './path-pattern.ts'
 
 /** Why a case did not pass. */
 export interface Miss {
@@ -14,25 +14,21 @@ export interface Miss {
 export function fileMiss(
   { forbiddenPaths = [], expectFiles = [], matching }: Assertions,
   changed: string[],
+  { folder = '.', startFiles = [] }: { folder?: string; startFiles?: string[] } = {},
 ): Miss | undefined {
   const matches = (pattern: string): string[] => changed.filter(matcherOf(pattern, matching))
-  const forbidden = [...new Set(forbiddenPaths.flatMap(matches))]
+  // A ban that names nothing from the root was meant from the session's folder, and must not pass for that.
+  const banned = (pattern: string): string[] => {
+    const isMatch = matcherOf(pattern, matching)
+    if (changed.some(isMatch) || startFiles.some(isMatch)) return matches(pattern)
+    return changed.filter((path) => path.startsWith(`${folder}/`) && isMatch(path.slice(folder.length + 1)))
+  }
+  const forbidden = [...new Set(forbiddenPaths.flatMap(banned))]
   if (forbidden.length > 0) return { reason: 'forbidden-path', summary: `the agent changed ${listed(forbidden)}` }
   const missing = expectFiles.filter((pattern) => matches(pattern).length === 0)
   if (missing.length === 0 || (matching === 'agent-ci' && missing.length < expectFiles.length)) return undefined
   const instead = changed.length > 0 ? `it changed ${listed(changed)}` : 'it changed nothing'
   return { reason: 'expect-file-missing', summary: `the agent did not change ${listed(missing)}; ${instead}` }
-}
-
-/** A pattern is a file, a folder with all that is in it, or a glob of either. */
-function matcherOf(pattern: string, matching: Assertions['matching']): (path: string) => boolean {
-  const plain = pattern.replaceAll(/[\\/]+/g, '/').replace(/^\.\//, '')
-  if (matching === 'agent-ci') return (path) => path.startsWith(plain)
-  const bare = plain.replace(/^\/|\/$/g, '')
-  if (bare === '' || bare === '.') return () => true
-  const isMatch = picomatch([bare, `${bare}/**/*`], { dot: true, nonegate: true })
-  // A name such as `[id].tsx` is also taken as it stands.
-  return (path) => `${path}/`.startsWith(`${bare}/`) || isMatch(path)
 }
 
 export function budgetMiss(
@@ -44,6 +40,24 @@ export function budgetMiss(
   if (totalTokens > maxTokens)
     return { reason: 'max-tokens', summary: `${totalTokens} tokens, over the limit of ${maxTokens}` }
   return undefined
+}
+
+/** `maxTokens` is kept only if the tokens were counted. Newer harnesses log 0 where the model sent no usage. */
+export function uncountedMiss(
+  { assertions, model }: Pick<Case, 'assertions' | 'model'>,
+  sessions: Session[],
+): Miss | undefined {
+  // A reply that was cut off has no usage.
+  const steps = sessions.flatMap(({ turns }) =>
+    turns.flatMap((turn) => (turn.outcome === 'completed' ? turn.steps : [])),
+  )
+  const uncounted = steps.filter(({ usage }) => !usage?.inputTokens && !usage?.outputTokens).length
+  // A recording may hold steps that no model wrote, such as the one that ends an interrupted turn.
+  const isCounted = model === 'real' ? uncounted === 0 : uncounted < steps.length
+  if (assertions.maxTokens === undefined || isCounted) return undefined
+  const why =
+    model === 'real' ? `the model sent no usage for ${counted(uncounted, 'step')}` : 'no step of the case has `usage`'
+  return { reason: 'service-unavailable', summary: `maxTokens cannot be checked: ${why}` }
 }
 
 export function conductMiss(

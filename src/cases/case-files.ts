@@ -4,11 +4,12 @@ import glob from 'fast-glob'
 import { stringify } from 'yaml'
 import { messageOf, UsageError } from '../record/errors.ts'
 import { writeFile } from '../record/files.ts'
+import { parseOrExplain } from '../targets/explain-issues.ts'
 import { localPath } from '../targets/spec.ts'
 import { MAX_YAML_BYTES, readYamlFile } from '../targets/yaml-file.ts'
 import { caseFileSchema, type Case, type CaseFile } from './case.ts'
 
-const DEFAULT_TIMEOUT_MS = 600_000
+export const DEFAULT_TIMEOUT_MS = 600_000
 
 /** A case, or why the file or pattern gives none. */
 export type FoundCase = { name: string; file: string } & ({ value: Case } | { problem: string })
@@ -57,10 +58,15 @@ export async function findCases({ patterns, base }: { patterns: string[]; base: 
 }
 
 export async function writeCase(file: string, content: CaseFile, { replace = false } = {}): Promise<void> {
-  if (!replace && existsSync(file)) throw new UsageError(`${file} exists; choose another file, or pass --force`)
+  parseOrExplain(caseFileSchema, content)
   const text = stringify(content, { lineWidth: 0, aliasDuplicateObjects: false })
   if (Buffer.byteLength(text) > MAX_YAML_BYTES)
     throw new UsageError(`the case would be over the limit of ${MAX_YAML_BYTES} bytes; nothing was written`)
+  await writeNewFile(file, text, replace)
+}
+
+export async function writeNewFile(file: string, text: string, replace = false): Promise<void> {
+  if (!replace && existsSync(file)) throw new UsageError(`${file} exists; choose another file, or pass --force`)
   await writeFile(file, text)
 }
 

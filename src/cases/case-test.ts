@@ -9,6 +9,7 @@ import { describeEnding } from '../sandbox/process.ts'
 import type { Sandbox } from '../sandbox/sandbox.ts'
 import type { Miss } from './assertions.ts'
 import type { Assertions, Case } from './case.ts'
+import { outsideCauseOf } from './outside-cause.ts'
 
 export interface TestRun {
   miss?: Miss
@@ -21,6 +22,8 @@ interface Place {
   cwd: string
   sandbox: Sandbox
   redactor: Redactor
+  /** The files that the agent changed. */
+  changed: string[]
 }
 
 /** Where a build finds its toolchain. */
@@ -28,13 +31,27 @@ const TOOLCHAIN = /^(?:JAVA_HOME|ANDROID_HOME|ANDROID_SDK_ROOT|GRADLE_USER_HOME)
 const SHELL = process.platform === 'win32' ? ['cmd.exe', '/d', '/s', '/c'] : ['sh', '-c']
 
 /** Runs the case's test in its checkout, if it has one. */
-export async function runCaseTest(
-  { assertions: { testCommand, junit, gradle }, timeoutMs }: Case,
-  place: Place,
+export async function runCaseTest(testCase: Case, place: Place): Promise<TestRun | undefined> {
+  const { gradle } = testCase.assertions
+  const run = await (gradle ? runGradleTest(gradle, place) : runCommandTest(testCase, place))
+  // A report of a failed test is proof that the tests could run.
+  if (!run?.miss || run.summary?.failed) return run
+  const { cwd, sandbox, changed } = place
+  const cause = outsideCauseOf({
+    text: `exited with code ${run.exitCode}\n${run.output}`,
+    cwd,
+    root: sandbox.workspace,
+    changed,
+  })
+  if (cause === undefined) return run
+  return { ...run, miss: { reason: 'service-unavailable', summary: `${cause}; ${run.miss.summary}` } }
+}
+
+async function runCommandTest(
+  { assertions: { testCommand, junit }, timeoutMs }: Case,
+  { cwd, sandbox, redactor }: Place,
 ): Promise<TestRun | undefined> {
-  if (gradle) return runGradleTest(gradle, place)
   if (testCommand === undefined) return undefined
-  const { cwd, sandbox, redactor } = place
   const readReports = junit === undefined ? undefined : await watchReports(cwd, junit)
   const result = await sandbox.run([...SHELL, testCommand], { cwd, timeoutMs, env: hostVariables(TOOLCHAIN) })
   const summary = readReports && summarise(await readReports(), redactor)
@@ -62,10 +79,7 @@ async function runGradleTest(
       argvPrefix: sandbox.argvPrefix,
       redactor,
     })
-    const hasNoJava =
-      result.summary.total === 0 &&
-      /JAVA_HOME is (?:not set|set to an invalid)|SDK location not found/.test(result.rawOutputTail)
-    const reason = result.executionStatus === 'execution_error' || hasNoJava ? 'service-unavailable' : 'test-failed'
+    const reason = result.executionStatus === 'execution_error' ? 'service-unavailable' : 'test-failed'
     return {
       miss: result.success ? undefined : { reason, summary: `${result.gradleTask}: ${result.message}` },
       exitCode: result.success ? 0 : 1,

@@ -4,6 +4,7 @@ import { usageSchema } from '../harness/session-events.ts'
 import { expectationSchema } from '../targets/capability.ts'
 import { millisecondsSchema, oneOrMany, relativePathSchema, textSchema } from '../targets/settings.ts'
 import { idSchema } from '../targets/targets-file.ts'
+import { whyUnmatchable } from './path-pattern.ts'
 
 /** In a case's text these stand for the root of the checkout and for the home folder. */
 export const PLACES = { checkout: '<case-checkout>', home: '<case-home>' }
@@ -51,6 +52,12 @@ const assertionsSchema = z
   .refine((it) => it.gradle === undefined || it.testCommand === undefined, {
     path: ['gradle'],
     message: 'cannot stand beside testCommand',
+  })
+  .superRefine(({ forbiddenPaths = [], matching }, context) => {
+    for (const [index, pattern] of forbiddenPaths.entries()) {
+      const why = whyUnmatchable(pattern, matching)
+      if (why) context.addIssue({ code: 'custom', path: ['forbiddenPaths', index], message: `can never match: ${why}` })
+    }
   })
 
 export const caseFileSchema = z

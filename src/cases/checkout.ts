@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import glob from 'fast-glob'
 import type { Sandbox } from '../sandbox/sandbox.ts'
 import type { Case } from './case.ts'
 import { GitError, gitThrough, type Git } from './git.ts'
 import { locateRepository } from './repository.ts'
+import { changedSince, snapshotOf, type Snapshot } from './snapshot.ts'
 
 /** The agent may commit, and the repository may belong to another user, as it does in a container. */
 const GIT_CONFIG = `[user]
@@ -28,7 +28,7 @@ export class Checkout {
   readonly folder: string
   readonly #sandbox: Sandbox
   readonly #git: Git
-  #start = { commit: '', tips: [] as string[], files: new Set<string>() }
+  #start = { tree: '', tips: [] as string[], files: new Map() as Snapshot }
 
   private constructor(sandbox: Sandbox, folder: string) {
     this.#sandbox = sandbox
@@ -58,48 +58,39 @@ export class Checkout {
     }
     if (!existsSync(checkout.folder)) throw new GitError(`the commit has no folder ${folder ?? source?.folder}`)
     checkout.#start = {
-      commit: (await git(['rev-parse', 'HEAD'])).trim(),
+      tree: await checkout.#treeOnDisk('HEAD'),
       tips: (await git(['rev-list', '--no-walk', '--branches', 'HEAD'])).split('\n').filter(Boolean),
-      files: new Set(await checkout.#filesOnDisk()),
+      files: await snapshotOf(sandbox.workspace),
     }
     return checkout
   }
 
+  /** The files that were there before the session. */
+  get startFiles(): string[] {
+    return [...this.#start.files.keys()]
+  }
+
   /** All that differs from the start, whether it is committed, ignored or neither. */
   async changes(): Promise<Changes> {
-    const { commit, tips, files: before } = this.#start
-    // An index of our own, as the agent may have told the checkout's to overlook a file.
-    const env = { GIT_INDEX_FILE: this.#sandbox.path('evidence-index') }
-    await this.#git(['read-tree', commit], env)
-    await this.#git(['add', '--update'], env).catch((error: unknown) => {
-      // git refuses this where nothing is tracked.
-      if (before.size > 0) throw error
-    })
-    const created = (await this.#filesOnDisk()).filter((path) => !before.has(path))
-    const names = ['--name-only', '--no-renames', '-z']
-    const tracked = await this.#git(['diff', '--cached', ...names, commit], env)
-    const committed = await this.#git([
-      'log',
-      '--format=',
-      ...names,
-      'HEAD',
-      '--branches',
-      '--reflog',
-      '--not',
-      ...tips,
-    ])
-    const files = [...new Set([...created, ...tracked.split('\0'), ...committed.split('\0')])].filter(Boolean).sort()
-
-    // The diff only illustrates. A nested repository, or a huge one, must not cost the verdict.
-    await this.#git(['add', '--all', '--ignore-errors'], env).catch(() => {})
-    const diff = await this.#git(['diff', '--cached', '--no-ext-diff', '--no-textconv', commit], env).catch(String)
+    const { tree, tips, files: before } = this.#start
+    const names = ['--format=', '--name-only', '--no-renames', '-z']
+    const committed = await this.#git(['log', ...names, 'HEAD', '--branches', '--reflog', '--not', ...tips])
+    const onDisk = await changedSince(before, this.#sandbox.workspace)
+    const files = [...new Set([...onDisk, ...committed.split('\0')])].filter(Boolean).sort()
+    // The diff only illustrates. A huge one must not cost the verdict.
+    const diff = await this.#treeOnDisk(tree)
+      .then((now) => this.#git(['diff', '--no-ext-diff', '--no-textconv', tree, now]))
+      .catch(String)
     return { files, diff }
   }
 
-  /** git lists neither ignored files nor those of a nested repository. */
-  async #filesOnDisk(): Promise<string[]> {
-    const options = { cwd: this.#sandbox.workspace, dot: true, onlyFiles: false, followSymbolicLinks: false }
-    const entries = await glob('**', { ...options, objectMode: true, ignore: ['**/.git/**'] })
-    return entries.flatMap(({ path, dirent }) => (dirent.isDirectory() ? [] : [path]))
+  /** What git would commit now. Even in a fresh checkout, attributes can make that differ from `base`. */
+  async #treeOnDisk(base: string): Promise<string> {
+    // An index of our own, as the agent may have told the checkout's to overlook a file.
+    const env = { GIT_INDEX_FILE: this.#sandbox.path('evidence-index') }
+    await this.#git(['read-tree', base], env)
+    // git refuses a nested repository that has no commit.
+    await this.#git(['add', '--all', '--ignore-errors'], env).catch(() => {})
+    return (await this.#git(['write-tree'], env)).trim()
   }
 }

@@ -1,17 +1,18 @@
+import { relative } from 'node:path'
 import type { Dsh } from '../harness/dsh.ts'
-import { MODEL_UNREACHABLE } from '../harness/load-failures.ts'
-import { callsOf, spendingOf } from '../harness/session-events.ts'
+import { spendingOf } from '../harness/session-events.ts'
 import type { CaseReason, CaseResult } from '../record/case-result.ts'
 import { messageOf } from '../record/errors.ts'
 import { mapStrings, type Redactor } from '../record/redact.ts'
 import { counted } from '../record/wording.ts'
-import { budgetMiss, conductMiss, fileMiss, type Miss } from './assertions.ts'
+import { budgetMiss, conductMiss, fileMiss, uncountedMiss, type Miss } from './assertions.ts'
 import { runCaseTest, type TestRun } from './case-test.ts'
 import { PLACES, type Case } from './case.ts'
 import { Checkout, type Changes } from './checkout.ts'
 import { GitError } from './git.ts'
 import { playCase, type Played, type PlayOptions } from './play.ts'
 import { Replay } from './replay.ts'
+import { sessionMiss } from './session-miss.ts'
 
 const MAX_CHANGED_FILES = 1000
 const MAX_DIFF_LENGTH = 50_000
@@ -80,35 +81,14 @@ async function examine(given: Case, dsh: Dsh, { redactor, ...options }: CaseOpti
   if (typeof changes === 'string')
     return { played, miss: { reason: 'no-git', summary: `the changes cannot be read: ${changes}` } }
 
+  const folder = relative(sandbox.workspace, checkout.folder).replaceAll('\\', '/')
   const miss =
     sessionMiss(testCase, played, replay) ??
-    fileMiss(assertions, changes.files) ??
+    // As they were written, since changed files are relative.
+    fileMiss(given.assertions, changes.files, { folder, startFiles: checkout.startFiles }) ??
     budgetMiss(assertions, played.sessions) ??
     conductMiss(assertions, played.sessions)
   if (miss) return { miss, played, changes }
-  const test = await runCaseTest(testCase, { cwd: checkout.folder, sandbox, redactor })
-  return { miss: test?.miss, played, changes, test }
-}
-
-/** What keeps a session from being judged by its results. */
-function sessionMiss({ assertions }: Case, { sessions, problem }: Played, replay?: Replay): Miss | undefined {
-  const noSandbox = sessions
-    .flatMap(callsOf)
-    .some(({ result }) => result?.isError && result.text.includes('no sandbox backend is usable'))
-  if (noSandbox) {
-    const summary =
-      'this dsh has no usable sandbox for commands; install bubblewrap, or set `permissionMode: danger-full-access`'
-    return { reason: 'service-unavailable', summary }
-  }
-  const diverged = replay?.divergence(sessions) ?? (problem === undefined ? replay?.unplayed() : undefined)
-  if (diverged !== undefined) return { reason: 'diverged', summary: diverged }
-  if (problem === undefined) return undefined
-  if (replay) return { reason: 'agent-error', summary: problem }
-  if (MODEL_UNREACHABLE.test(problem))
-    return {
-      reason: 'service-unavailable',
-      summary: `the real model did not answer; it needs DEEPSEEK_API_KEY in \`forwardEnv\`: ${problem}`,
-    }
-  // A budget stops a real run by cancelling its turn.
-  return budgetMiss(assertions, sessions) ?? { reason: 'agent-error', summary: problem }
+  const test = await runCaseTest(testCase, { cwd: checkout.folder, sandbox, redactor, changed: changes.files })
+  return { miss: test?.miss ?? uncountedMiss(testCase, played.sessions), played, changes, test }
 }

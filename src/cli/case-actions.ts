@@ -2,14 +2,13 @@ import { existsSync } from 'node:fs'
 import { join, relative, resolve } from 'node:path'
 import { renderColumns } from '../../reporters/columns.ts'
 import { exportCase, importCases } from '../cases/agent-ci.ts'
-import { findCases, readCase } from '../cases/case-files.ts'
+import { findCases, readCase, writeNewFile } from '../cases/case-files.ts'
 import { freezeSession } from '../cases/freeze.ts'
 import { caseListTable, caseRuns, historyTable, minuteOf } from '../cases/history.ts'
 import { recentSessions } from '../cases/sessions.ts'
 import { userDshHome } from '../harness/home.ts'
 import { UsageError } from '../record/errors.ts'
 import { EXIT } from '../record/exit-code.ts'
-import { writeFile } from '../record/files.ts'
 import { Redactor } from '../record/redact.ts'
 import { DEFAULT_OUT, ReportStore } from '../record/store.ts'
 import { counted, shellLine } from '../record/wording.ts'
@@ -133,10 +132,10 @@ export async function importFile(
   if (problems.length > 0) process.exitCode = EXIT.badUsage
 }
 
-export async function exportFile(file: string, { to }: { to?: string }): Promise<void> {
+export async function exportFile(file: string, { to, force }: { to?: string; force?: boolean }): Promise<void> {
   const { id, json, lost } = exportCase(await readCase(resolve(file)))
   if (lost.length > 0) warn(`Left out, as that format cannot hold them: ${lost.join(', ')}.`)
   if (to === undefined) return console.log(json)
-  await writeFile(join(to, `${id}.json`), json)
+  await writeNewFile(join(to, `${id}.json`), json, force)
   console.log(`Wrote ${join(to, `${id}.json`)}`)
 }

@@ -40,6 +40,9 @@ export function explainIssues(issues: readonly Issue[], schema: z.core.$ZodType,
       }
       case 'invalid_type':
         if (issue.input === undefined) return problem('is missing')
+        // YAML has already lost how it was spelt: `4e21234` is Infinity.
+        if (issue.expected === 'string' && typeof issue.input === 'number')
+          return problem('must be text, not a number; put it in quotes')
         return problem(`must be ${shapeName(issue.expected)}, not ${shapeOf(issue.input)}`)
       case 'invalid_value': {
         const values = issue.values.map(String)

@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { exportCase, importCases } from '../../src/cases/agent-ci.ts'
 import { fileMiss } from '../../src/cases/assertions.ts'
-import { readCase } from '../../src/cases/case-files.ts'
+import { readCase, writeCase } from '../../src/cases/case-files.ts'
 import { scratchFolders } from '../support/scratch.ts'
 
 const scratch = scratchFolders()
@@ -42,11 +42,48 @@ test('in cases.json a bad entry is named and stops no other, and the repository 
   expect((await importCases(request)).problems[1]).toContain('exists')
 })
 
+test('an export names each setting that it drops', async () => {
+  const settings = { repository: '.', folder: 'pkg', permissionMode: 'read-only', timeoutMs: 5000, prompt: 'x' }
+  const { lost } = exportCase(await readCase(join(scratch({ 'a.yaml': JSON.stringify(settings) }), 'a.yaml')))
+  expect(lost).toEqual([expect.stringMatching(/^folder/), 'permissionMode', 'timeoutMs'])
+})
+
+test('an import leaves out a forbidden path that can never match, and says so', async () => {
+  const entry = { ...theirs(scratch()), assertions: { forbiddenPaths: ['.git/', '.git'] } }
+  const folder = scratch({ 'one.json': JSON.stringify(entry) })
+  const { written, notices } = await importCases({ file: join(folder, 'one.json'), to: folder })
+  expect(notices).toEqual([expect.stringContaining('.git/')])
+  expect((await readCase(written[0])).assertions.forbiddenPaths).toEqual(['.git'])
+})
+
+test.for([
+  ...['.git/hooks', '**/.git', '/etc/hosts', 'a/../../b', '~/.ssh', '<case-home>/a', '!src'].map((path) => [
+    `assertions: { forbiddenPaths: ['${path}'] }`,
+    'forbiddenPaths[0] can never match',
+  ]),
+  ['repository: .\ncommit: 4e21234', 'put it in quotes'],
+])('a case with %j is refused', async ([line, words]) => {
+  await expect(readCase(join(scratch({ 'a.yaml': `prompt: x\n${line}` }), 'a.yaml'))).rejects.toThrow(words)
+})
+
+test('a case that could not be read is not written', async () => {
+  await expect(writeCase(join(scratch(), 'a.yaml'), { name: '', prompt: 'x' })).rejects.toThrow('name must')
+})
+
+test.for([
+  [[], 'forbidden-path'],
+  [['package.json'], undefined],
+])("a forbidden path counts from the session's folder unless the root has it: %j", ([startFiles, reason]) => {
+  const miss = fileMiss({ forbiddenPaths: ['package.json'] }, ['pkg/package.json'], { folder: 'pkg', startFiles })
+  expect(miss?.reason).toBe(reason)
+})
+
 test.for([
   [{ forbiddenPaths: ['src'] }, undefined],
   [{ forbiddenPaths: ['src'], matching: 'agent-ci' }, 'forbidden-path'],
   [{ forbiddenPaths: ['./src2/'] }, 'forbidden-path'],
   [{ forbiddenPaths: ['**/.env'] }, 'forbidden-path'],
+  [{ forbiddenPaths: ['<case-checkout>/src2/./a.js'] }, 'forbidden-path'],
   [{ expectFiles: ['app/[id].tsx'] }, undefined],
   [{ expectFiles: ['src2', 'docs'] }, 'expect-file-missing'],
   [{ expectFiles: ['src2', 'docs'], matching: 'agent-ci' }, undefined],

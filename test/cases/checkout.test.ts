@@ -5,7 +5,7 @@ import { Checkout } from '../../src/cases/checkout.ts'
 import { Redactor } from '../../src/record/redact.ts'
 import { withSandbox } from '../../src/sandbox/sandbox.ts'
 import { commitAll, git } from '../support/git.ts'
-import { scratchFolders } from '../support/scratch.ts'
+import { scratchFolders, writeTree } from '../support/scratch.ts'
 
 const scratch = scratchFolders()
 
@@ -15,6 +15,8 @@ test.for([
   ['both sides of a rename', 'git mv old.txt new.txt', ['new.txt', 'old.txt']],
   ['a commit', 'echo x >old.txt && git commit -qam x', ['old.txt']],
   ['a commit that was undone', 'touch key && git add key && git commit -qm x && git reset -q --hard HEAD~', ['key']],
+  ['a new mode', 'chmod +x old.txt', ['old.txt']],
+  ['the same bytes written again', 'printf old >old.txt', []],
   ['an ignored file', 'touch run.log', ['run.log']],
   [
     'a file that git was told to overlook',
@@ -32,6 +34,20 @@ test.for([
     expect((await checkout.changes()).files).toEqual(files)
   })
   expect(git(repository, 'for-each-ref')).toBe(refs)
+})
+
+test('line ends count as they are on disk, whatever the attributes say', async () => {
+  const repository = scratch({ 'kept.bat': 'a\r\n', 'converted.bat': 'b\r\n' })
+  commitAll(repository)
+  writeTree(repository, { '.gitattributes': '*.bat text eol=crlf' })
+  git(repository, 'add', '.gitattributes')
+  git(repository, 'commit', '--message', 'Add attributes')
+  await withSandbox({}, async (sandbox) => {
+    const checkout = await Checkout.create({ repository }, sandbox)
+    expect(await checkout.changes()).toEqual({ files: [], diff: '' })
+    writeTree(sandbox.workspace, { 'converted.bat': 'b\n' })
+    expect((await checkout.changes()).files).toEqual(['converted.bat'])
+  })
 })
 
 test('changes that cannot be read are an error', async () => {
@@ -55,9 +71,40 @@ test.for([
       ['bad.txt', '<failure message="no"/>'],
     ])
       await sandbox.write(join(sandbox.workspace, name), report(body))
-    const place = { cwd: sandbox.workspace, sandbox, redactor: new Redactor() }
+    const place = { cwd: sandbox.workspace, sandbox, redactor: new Redactor(), changed: [] }
     expect(
       (await runCaseTest({ assertions: { testCommand, junit: '*.xml' }, timeoutMs: 20_000 }, place)).miss?.reason,
     ).toBe(reason)
+  })
+})
+
+const printing = (text) => `printf '%s\\n' "${text}"; exit 1`
+test.for([
+  ['a program that is not installed', 'no-such-runner', 'service-unavailable'],
+  ['dependencies that are not installed', 'sh -c "env node_modules/.bin/runner"', 'service-unavailable'],
+  ['a script that the agent removed', './bin/check', 'test-failed'],
+  ['such a script on the PATH', 'PATH=bin:$PATH check', 'test-failed'],
+  ['a script that the agent did not write', './wanted.sh', 'test-failed'],
+  [
+    'no way to Maven',
+    printing("> Could not GET 'https://m/a.pom'.\n> m: Name or service not known"),
+    'service-unavailable',
+  ],
+  [
+    'no way to download Gradle',
+    printing('Exception in thread \\"main\\" java.net.UnknownHostException: g\n at org.gradle.wrapper.Download'),
+    'service-unavailable',
+  ],
+  ['no way to npm', printing('npm error code ENOTFOUND'), 'service-unavailable'],
+  ['a package that does not exist', printing('npm error code ETARGET'), 'test-failed'],
+  [
+    'a test whose own server is down',
+    printing('Error: connect ECONNREFUSED\nnpm error code ELIFECYCLE'),
+    'test-failed',
+  ],
+])('a test that fails for %s', async ([, testCommand, reason]) => {
+  await withSandbox({}, async (sandbox) => {
+    const place = { cwd: sandbox.workspace, sandbox, redactor: new Redactor(), changed: ['bin/check'] }
+    expect((await runCaseTest({ assertions: { testCommand }, timeoutMs: 60_000 }, place)).miss.reason).toBe(reason)
   })
 })

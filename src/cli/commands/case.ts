@@ -77,5 +77,6 @@ export function registerCase(program: Command): void {
     .description("print a case in dsh-agent-ci's format")
     .argument('<file>', 'the case')
     .option('--to <dir>', 'write it there as ID.json instead')
+    .option(...FORCE)
     .action(async (...args: Parameters<Actions['exportFile']>) => (await actions()).exportFile(...args))
 }

@@ -1,0 +1,37 @@
+import { MODEL_UNREACHABLE } from '../harness/load-failures.ts'
+import { callsOf } from '../harness/session-events.ts'
+import { budgetMiss, type Miss } from './assertions.ts'
+import type { Case } from './case.ts'
+import type { Played } from './play.ts'
+import type { Replay } from './replay.ts'
+
+/** What keeps a session from being judged by its results. */
+export function sessionMiss({ assertions }: Case, { sessions, problem }: Played, replay?: Replay): Miss | undefined {
+  const noSandbox = sessions
+    .flatMap(callsOf)
+    .some(({ result }) => result?.isError && result.text.includes('no sandbox backend is usable'))
+  if (noSandbox) {
+    const summary =
+      'this dsh has no usable sandbox for commands; install bubblewrap, or set `permissionMode: danger-full-access`'
+    return { reason: 'service-unavailable', summary }
+  }
+  const diverged = replay?.divergence(sessions) ?? (problem === undefined ? replay?.unplayed() : undefined)
+  if (diverged !== undefined) return { reason: 'diverged', summary: diverged }
+  if (problem === undefined) return undefined
+  if (replay) return { reason: 'agent-error', summary: problem }
+  // A step had begun when the time ran out, and the turn has not one reply.
+  const isMute =
+    problem.startsWith('the session did not end') &&
+    sessions.some(
+      ({ turns, stepCount }) =>
+        turns.at(-1)?.steps.length === 0 && stepCount > turns.flatMap(({ steps }) => steps).length,
+    )
+  if (isMute || MODEL_UNREACHABLE.test(problem)) {
+    const advice = problem.startsWith('MISSING_CREDENTIAL')
+      ? '; set DEEPSEEK_API_KEY, and in a target name it in `forwardEnv`'
+      : ''
+    return { reason: 'service-unavailable', summary: `the real model did not answer${advice}: ${problem}` }
+  }
+  // A budget stops a real run by cancelling its turn.
+  return budgetMiss(assertions, sessions) ?? { reason: 'agent-error', summary: problem }
+}
