@@ -21,6 +21,7 @@ export interface Played {
   sessions: Session[]
   /** Why a turn did not complete, or why its log is no evidence. */
   problem?: string
+  timedOut?: boolean
 }
 
 /** Sends a case's prompts to a dsh of its own, and reads the logs that it leaves. */
@@ -32,18 +33,24 @@ export async function playCase(
   const { timeoutMs, permissionMode } = testCase
   const model = replay && (await startScriptedModel(replay.reply))
   let problem: string | undefined
+  let timedOut: boolean
   try {
     const env = { ...(model?.env ?? realModel), ...(permissionMode && { DSH_PERMISSION_MODE: permissionMode }) }
     const live = await LiveDsh.launch(dsh, { ...launch, env, timeoutMs })
     problem = await converse(live, testCase, replay)
-    await (live.timedOut ? live.kill() : live.exit())
+    timedOut = live.timedOut
+    await (timedOut ? live.kill() : live.exit())
   } finally {
     model?.close()
   }
   try {
     const sessions = await Promise.all((await sessionFiles(dsh.sandbox.dshHome)).map(({ file }) => readSession(file)))
     const isEvidence = sessions.some(({ turns }) => turns.length > 0) && sessions.every(({ isWhole }) => isWhole)
-    return { sessions, problem: problem ?? (isEvidence ? undefined : 'the session log is missing or cut short') }
+    return {
+      sessions,
+      timedOut,
+      problem: problem ?? (isEvidence ? undefined : 'the session log is missing or cut short'),
+    }
   } catch (error) {
     return { sessions: [], problem: problem ?? `the session log cannot be read: ${messageOf(error)}` }
   }

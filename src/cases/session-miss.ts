@@ -6,7 +6,11 @@ import type { Played } from './play.ts'
 import type { Replay } from './replay.ts'
 
 /** What keeps a session from being judged by its results. */
-export function sessionMiss({ assertions }: Case, { sessions, problem }: Played, replay?: Replay): Miss | undefined {
+export function sessionMiss(
+  { assertions }: Case,
+  { sessions, problem, timedOut }: Played,
+  replay?: Replay,
+): Miss | undefined {
   const noSandbox = sessions
     .flatMap(callsOf)
     .some(({ result }) => result?.isError && result.text.includes('no sandbox backend is usable'))
@@ -21,7 +25,7 @@ export function sessionMiss({ assertions }: Case, { sessions, problem }: Played,
   if (replay) return { reason: 'agent-error', summary: problem }
   // A step had begun when the time ran out, and the turn has not one reply.
   const isMute =
-    problem.startsWith('the session did not end') &&
+    timedOut &&
     sessions.some(
       ({ turns, stepCount }) =>
         turns.at(-1)?.steps.length === 0 && stepCount > turns.flatMap(({ steps }) => steps).length,

@@ -5,7 +5,7 @@ import { readSession, sessionFiles } from '../harness/session-log.ts'
 import { UsageError } from '../record/errors.ts'
 import { Redactor } from '../record/redact.ts'
 import { listed } from '../record/wording.ts'
-import { credentialsIn } from '../sandbox/environment.ts'
+import { credentialsIn } from '../record/credentials.ts'
 
 export interface SessionSummary {
   id: string

@@ -7,8 +7,6 @@ const SYSTEM = /^(?:LANG|LANGUAGE|LC_\w+|TZ|USER|LOGNAME|SHELL|SystemRoot|System
 const PROXY = /^(?:https?|all)_proxy$|^NODE_USE_ENV_PROXY$/i
 export const CERTIFICATES =
   /^(?:NODE_EXTRA_CA_CERTS|SSL_CERT_(?:FILE|DIR)|GIT_SSL_CA(?:INFO|PATH)|(?:CURL|REQUESTS)_CA_BUNDLE)$/
-const CREDENTIAL_NAME =
-  /(?:^|_)(?:(?:API|ACCESS|PRIVATE|SECRET)?_?KEY|(?:AUTH)?TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?)$/i
 
 export function hostVariables(pattern: RegExp): Environment {
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => pattern.test(name)))
@@ -46,22 +44,4 @@ function toolPath(): string {
     .split(delimiter)
     .filter((folder) => !/node_modules[\\/]\.bin$/.test(folder))
   return [dirname(ownPnpm().executable), dirname(process.execPath), ...inherited, NODE_GYP.shims].join(delimiter)
-}
-
-/** The values that their names mark as credentials. Short ones are flags such as `true`, not secrets. */
-export function credentialsIn(variables: Readonly<Record<string, unknown>>): string[] {
-  return Object.entries(variables).flatMap(([name, value]) => {
-    if (Array.isArray(value))
-      return value.flatMap((item: unknown, index) => credentialsIn(asFlag(item, value[index - 1])))
-    if (typeof value === 'object' && value !== null) return credentialsIn({ ...value })
-    const snakeCase = name.replaceAll(/(?<=[a-z])(?=[A-Z])|-/g, '_')
-    return typeof value === 'string' && value.length >= 8 && CREDENTIAL_NAME.test(snakeCase) ? [value] : []
-  })
-}
-
-/** In an argv, a value is named by its flag: `--token VALUE` or `--token=VALUE`. */
-function asFlag(item: unknown, previous: unknown): Record<string, unknown> {
-  const [, name, value] = (typeof item === 'string' && /^([\w-]+)=(.*)/s.exec(item)) || []
-  if (name !== undefined) return { [name]: value }
-  return { [typeof previous === 'string' && previous.startsWith('-') ? previous : '']: item }
 }

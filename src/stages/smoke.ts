@@ -13,6 +13,7 @@ import { serverFaults } from './checks/server-faults.ts'
 import { spawnsOf, strippedVariables } from './checks/stripped-variables.ts'
 import { addedTools, toolFaults } from './checks/tool-faults.ts'
 import { listenerFaults, turnFaults } from './checks/turn-faults.ts'
+import { unsetVariables } from './checks/unset-variables.ts'
 import { weighBoot } from './costs.ts'
 import { skipped, type Outcome, type Stage } from './stage.ts'
 
@@ -45,7 +46,7 @@ export const smoke: Stage = {
     if (!hasFailed({ faults }) && !explained)
       faults.push(...(ending.kind === 'died' ? [crashFault(ending)] : exitFaults(ending, control)))
     if (!hasFailed({ faults })) faults.push(...weighBoot(evidence, control, attempt), ...listenerFaults(evidence))
-    faults.push(...(await strippedVariables(evidence, attempt)))
+    faults.push(...(await unsetVariables(evidence, attempt)), ...(await strippedVariables(evidence, attempt)))
     const servers = spawnsOf(evidence, attempt)
     const realFault = model === 'real' && !faults.some(isError) ? await realModelFault(attempt) : undefined
     if (realFault) faults.push(realFault)

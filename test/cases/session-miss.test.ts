@@ -26,6 +26,6 @@ test.for([
   [TIMED_OUT, 3, 'agent-error', false],
 ])('a real run that ends in "%s" after %i replies gives %s', ([problem, replies, reason, asksForKey]) => {
   const sessions = [{ stepCount: replies + 1, turns: [{ steps: Array.from({ length: replies }, () => step(5)) }] }]
-  const miss = sessionMiss({ assertions: {} }, { sessions, problem })
+  const miss = sessionMiss({ assertions: {} }, { sessions, problem, timedOut: problem === TIMED_OUT })
   expect([miss.reason, miss.summary.includes('DEEPSEEK_API_KEY')]).toEqual([reason, asksForKey])
 })

@@ -12,7 +12,9 @@ export async function realModelFault(attempt: Attempt): Promise<Fault | undefine
   const unchecked = (why: string): Fault => ({
     code: 'not-checked',
     message: `the task was not completed by the real model: ${why}`,
-    fix: 'Set `DEEPSEEK_API_KEY`, name it in `forwardEnv`, and check the way to the model.',
+    fix: why.startsWith('MISSING_CREDENTIAL')
+      ? 'Set `DEEPSEEK_API_KEY`, and name it in `forwardEnv`.'
+      : 'Check the key, its account and the way to the model, then drive again.',
   })
   if (blind !== undefined) return unchecked('the probe does not work in this dsh')
   const options = { task: settings.headlessTask, realModel: variablesOf(settings), timeoutMs: settings.smokeTimeoutMs }

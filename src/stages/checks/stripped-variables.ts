@@ -4,7 +4,7 @@ import type { Fault } from '../../record/findings.ts'
 import { listed } from '../../record/wording.ts'
 import type { Attempt } from '../attempt.ts'
 import { variablesReadBy } from './script-variables.ts'
-import { bootWithCanaries, unsetVariables } from './unset-variables.ts'
+import { bootWithCanaries } from './unset-variables.ts'
 
 type Spawn = Omit<Extract<JournalEntry, { type: 'server-spawned' }>, 'type'>
 
@@ -22,12 +22,8 @@ export function spawnsOf({ journal }: BootEvidence, { tree }: Attempt): Spawn[] 
   )
 }
 
-/** The variables that a row or its server wants, and that do not arrive. */
+/** The variables that dsh has, that a server wants, and that do not arrive. */
 export async function strippedVariables(evidence: BootEvidence, attempt: Attempt): Promise<Fault[]> {
-  return [...(await unsetVariables(evidence, attempt)), ...(await strippedByDsh(evidence, attempt))]
-}
-
-async function strippedByDsh(evidence: BootEvidence, attempt: Attempt): Promise<Fault[]> {
   const spawns = spawnsOf(evidence, attempt)
   if (spawns.length === 0) return []
   const { forwardEnv, requiresEnv } = attempt.job.settings
