@@ -43,7 +43,7 @@ const serverSchema = z.looseObject({
 
 const benchResultSchema = z.looseObject({
   name: z.string(),
-  status: z.enum(['passed', 'failed']),
+  status: z.enum(['passed', 'failed', 'error']),
   summary: z.string(),
   medianMs: z.number(),
 })

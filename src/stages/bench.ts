@@ -82,7 +82,8 @@ async function benchmark({ job, packages, dsh, sandbox, context }: Attempt): Pro
   const results = judged.map(({ measured: { id, passed, summary: figures }, fault }): BenchResult => {
     const medianMs = Number((figures.medianLatencyNs / 1e6).toFixed(2))
     const summary = fault?.message ?? `median ${medianMs} ms in ${counted(figures.totalRuns, 'run')}`
-    return { name: id, status: passed && fault?.code !== 'bench-failed' ? 'passed' : 'failed', summary, medianMs }
+    const status = fault?.code === 'bench-failed' ? 'failed' : passed ? 'passed' : 'error'
+    return { name: id, status, summary, medianMs }
   })
   const label = reportLabel(manifest.suite.name, manifest.target.revision)
   const artifact = await writeArtifact(await Root.open(context.run.out), 'bench', label, report)

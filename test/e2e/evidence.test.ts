@@ -96,6 +96,10 @@ test('benchmarks run last and alone, against the installed copy, with a test per
     { part: 'peer', code: 'not-checked', message: expect.stringContaining('@deepseek-ai/only-inside-dsh') },
   ])
   expect(record('unjudged').verdict).toBe('unknown')
+  expect(['wrong', 'unjudged'].map((id) => record(id).stages.bench.results.map(({ status }) => status))).toEqual([
+    ['passed', 'failed'],
+    ['passed', 'error'],
+  ])
   expect(existsSync(join(cwd, '.dsh-drive', record('wrong').stages.bench.report))).toBe(true)
 
   const times = [records[4], ...records.slice(0, 4)].flatMap(({ run }) => [run.startedAt, run.finishedAt])
