@@ -21,7 +21,8 @@ export interface Played {
   sessions: Session[]
   /** Why a turn did not complete, or why its log is no evidence. */
   problem?: string
-  timedOut?: boolean
+  /** When the time ran out, if it did. */
+  timedOutAt?: number
 }
 
 /** Sends a case's prompts to a dsh of its own, and reads the logs that it leaves. */
@@ -33,13 +34,13 @@ export async function playCase(
   const { timeoutMs, permissionMode } = testCase
   const model = replay && (await startScriptedModel(replay.reply))
   let problem: string | undefined
-  let timedOut: boolean
+  let timedOutAt: number | undefined
   try {
     const env = { ...(model?.env ?? realModel), ...(permissionMode && { DSH_PERMISSION_MODE: permissionMode }) }
     const live = await LiveDsh.launch(dsh, { ...launch, env, timeoutMs })
     problem = await converse(live, testCase, replay)
-    timedOut = live.timedOut
-    await (timedOut ? live.kill() : live.exit())
+    if (live.timedOut) timedOutAt = Date.now()
+    await (live.timedOut ? live.kill() : live.exit())
   } finally {
     model?.close()
   }
@@ -48,7 +49,7 @@ export async function playCase(
     const isEvidence = sessions.some(({ turns }) => turns.length > 0) && sessions.every(({ isWhole }) => isWhole)
     return {
       sessions,
-      timedOut,
+      timedOutAt,
       problem: problem ?? (isEvidence ? undefined : 'the session log is missing or cut short'),
     }
   } catch (error) {

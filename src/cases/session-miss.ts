@@ -1,5 +1,5 @@
 import { MODEL_UNREACHABLE } from '../harness/load-failures.ts'
-import { callsOf } from '../harness/session-events.ts'
+import { callsOf, type Session } from '../harness/session-events.ts'
 import { budgetMiss, type Miss } from './assertions.ts'
 import type { Case } from './case.ts'
 import type { Played } from './play.ts'
@@ -8,7 +8,7 @@ import type { Replay } from './replay.ts'
 /** What keeps a session from being judged by its results. */
 export function sessionMiss(
   { assertions }: Case,
-  { sessions, problem, timedOut }: Played,
+  { sessions, problem, timedOutAt }: Played,
   replay?: Replay,
 ): Miss | undefined {
   const noSandbox = sessions
@@ -23,14 +23,7 @@ export function sessionMiss(
   if (diverged !== undefined) return { reason: 'diverged', summary: diverged }
   if (problem === undefined) return undefined
   if (replay) return { reason: 'agent-error', summary: problem }
-  // A step had begun when the time ran out, and the turn has not one reply.
-  const isMute =
-    timedOut &&
-    sessions.some(
-      ({ turns, stepCount }) =>
-        turns.at(-1)?.steps.length === 0 && stepCount > turns.flatMap(({ steps }) => steps).length,
-    )
-  if (isMute || MODEL_UNREACHABLE.test(problem)) {
+  if ((timedOutAt !== undefined && modelStalled(sessions, timedOutAt)) || MODEL_UNREACHABLE.test(problem)) {
     const advice = problem.startsWith('MISSING_CREDENTIAL')
       ? '; set DEEPSEEK_API_KEY, and in a target name it in `forwardEnv`'
       : ''
@@ -38,4 +31,10 @@ export function sessionMiss(
   }
   // A budget stops a real run by cancelling its turn.
   return budgetMiss(assertions, sessions) ?? { reason: 'agent-error', summary: problem }
+}
+
+/** A busy agent is often in mid-step when its time runs out. It is the model's doing if that one wait took most of it. */
+function modelStalled(sessions: Session[], now: number): boolean {
+  const workedMs = now - Math.min(...sessions.map(({ workingSince = now }) => workingSince))
+  return sessions.some(({ unansweredSince = now }) => now - unansweredSince > workedMs / 2)
 }

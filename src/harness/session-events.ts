@@ -30,6 +30,9 @@ export interface Session extends z.infer<typeof headerSchema> {
   turns: LoggedTurn[]
   /** Those that were started, which includes one that got no answer. */
   stepCount: number
+  /** When the first step began, and when the last did if it has no answer. In milliseconds since 1970. */
+  workingSince?: number
+  unansweredSince?: number
 }
 
 export const headerSchema = z.object({
@@ -40,7 +43,11 @@ export const headerSchema = z.object({
   parentSession: z.string().optional(),
 })
 
-export const eventSchema = z.object({ type: z.string(), data: z.unknown().optional() })
+export const eventSchema = z.object({
+  type: z.string(),
+  time: z.number().optional().catch(undefined),
+  data: z.unknown().optional(),
+})
 
 const count = z.int().min(0)
 export const usageSchema = z.object({ inputTokens: count, outputTokens: count, cacheReadTokens: count.optional() })
@@ -82,9 +89,12 @@ export function sessionOf(header: z.infer<typeof headerSchema>, events: z.infer<
     session.turns.push(next)
     return next
   }
-  for (const { type, data } of events) {
-    if (type === 'step/start') session.stepCount++
-    else if (type === 'turn/end')
+  for (const { type, time, data } of events) {
+    if (type === 'step/start') {
+      session.stepCount++
+      session.workingSince ??= time
+      session.unansweredSince = time
+    } else if (type === 'turn/end')
       turn().outcome = z.object({ reason: z.object({ kind: z.string() }) }).parse(data).reason.kind
     else if (type === 'session/title') session.title = z.object({ title: z.string() }).safeParse(data).data?.title
     else if (type === 'user/message') {
@@ -103,6 +113,7 @@ export function sessionOf(header: z.infer<typeof headerSchema>, events: z.infer<
       }
       for (const call of step.calls) calls.set(call.id, call)
       turn().steps.push(step)
+      session.unansweredSince = undefined
       session.llm = message.source ?? session.llm
     } else if (type === 'tool/result') {
       const { toolCallId, isError, content } = toolResultSchema.parse(data).message

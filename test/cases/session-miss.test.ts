@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { uncountedMiss } from '../../src/cases/assertions.ts'
 import { sessionMiss } from '../../src/cases/session-miss.ts'
+import { sessionOf } from '../../src/harness/session-events.ts'
 
 const step = (tokens) => ({
   calls: [],
@@ -20,12 +21,25 @@ test.for([
 })
 
 test.for([
-  ['MISSING_CREDENTIAL: no key', 0, 'service-unavailable', true],
-  ['RATE_LIMIT: slow down', 0, 'service-unavailable', false],
-  [TIMED_OUT, 0, 'service-unavailable', false],
-  [TIMED_OUT, 3, 'agent-error', false],
-])('a real run that ends in "%s" after %i replies gives %s', ([problem, replies, reason, asksForKey]) => {
-  const sessions = [{ stepCount: replies + 1, turns: [{ steps: Array.from({ length: replies }, () => step(5)) }] }]
-  const miss = sessionMiss({ assertions: {} }, { sessions, problem, timedOut: problem === TIMED_OUT })
-  expect([miss.reason, miss.summary.includes('DEEPSEEK_API_KEY')]).toEqual([reason, asksForKey])
+  ['MISSING_CREDENTIAL: no key', true],
+  ['RATE_LIMIT: slow down', false],
+])('a real run that ends in "%s" is not judged', ([problem, asksForKey]) => {
+  const miss = sessionMiss({ assertions: {} }, { sessions: [], problem })
+  expect([miss.reason, miss.summary.includes('DEEPSEEK_API_KEY')]).toEqual(['service-unavailable', asksForKey])
+})
+
+const starts = (time) => ({ type: 'step/start', time })
+const answers = { type: 'assistant/message', data: { message: { content: [] } } }
+
+test.for([
+  ['the model never answered', [[starts(90)]], 'service-unavailable'],
+  ['the model fell silent', [[starts(0), answers, starts(10)]], 'service-unavailable'],
+  ["a subagent's model fell silent", [[starts(0), answers], [starts(10)]], 'service-unavailable'],
+  ['the agent was busy to the end', [[starts(0), answers, starts(90)]], 'agent-error'],
+  ['a subagent had just begun', [[starts(0), answers], [starts(90)]], 'agent-error'],
+  ['a tool hung', [[starts(0), answers]], 'agent-error'],
+  ['no step began', [[]], 'agent-error'],
+])('a real run whose time ran out when %s', ([, logs, reason]) => {
+  const sessions = logs.map((events) => sessionOf({ type: 'session', id: 'a' }, events))
+  expect(sessionMiss({ assertions: {} }, { sessions, problem: TIMED_OUT, timedOutAt: 100 }).reason).toBe(reason)
 })

@@ -16,7 +16,7 @@ import {
   writePlugin,
 } from '../support/plugins.ts'
 import { scratchFolders, writeTree } from '../support/scratch.ts'
-import { modelThatSays, recordSession } from '../support/sessions.ts'
+import { modelThatAnswersOnce, modelThatSays, recordSession } from '../support/sessions.ts'
 
 const scratch = scratchFolders()
 const hasSandbox = available('bubblewrap', (await whyNoConfinement()) === undefined)
@@ -168,6 +168,18 @@ describe.runIf(hasSandbox).for(HARNESSES)('a session on dsh %s', (dsh) => {
     await cli(['case', 'run', 'real.yaml', '--dsh', dsh], { cwd: folder, env: model.env })
     expect(readResults(join(folder, '.dsh-drive')).matrix.rows[0].cases).toMatchObject([
       { model: 'real', reason: 'max-steps', steps: 4 },
+    ])
+  })
+
+  test('a real model that falls silent in mid-turn is not held against the agent', async () => {
+    const model = await modelThatAnswersOnce(calling('read', { file_path: 'a.txt' }))
+    onTestFinished(() => model.close())
+    const folder = scratch({
+      'real.yaml': JSON.stringify({ prompt: 'Read it', files: { 'a.txt': 'a' }, timeoutMs: 20_000 }),
+    })
+    await cli(['case', 'run', 'real.yaml', '--dsh', dsh], { cwd: folder, env: model.env })
+    expect(readResults(join(folder, '.dsh-drive')).matrix.rows).toMatchObject([
+      { verdict: 'unknown', cases: [{ reason: 'service-unavailable', steps: 2 }] },
     ])
   })
 })

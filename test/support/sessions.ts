@@ -1,8 +1,11 @@
+import { createServer } from 'node:http'
+import { text } from 'node:stream/consumers'
 import { execa } from 'execa'
 import { findHarness, harnessCache } from '../../src/harness/harness.ts'
 import type { ModelReply } from '../../src/model/conversation.ts'
 import { startScriptedModel } from '../../src/model/scripted-model.ts'
 import { allowlistedEnvironment } from '../../src/sandbox/environment.ts'
+import { listenOnLoopback } from '../../src/sandbox/loopback.ts'
 import { readRegistrySettings } from '../../src/sandbox/registry-settings.ts'
 
 export const harnessNamed = async (dsh: string) =>
@@ -14,6 +17,25 @@ export function modelThatSays(replies: ModelReply[]) {
   return startScriptedModel(({ isAside }) =>
     isAside ? { text: 'A title' } : replies[Math.min(step++, replies.length - 1)],
   )
+}
+
+/** It takes the request that carries the result of its call, and never answers that. */
+export async function modelThatAnswersOnce(reply: ModelReply) {
+  const model = await modelThatSays([reply])
+  const front = createServer(async (request, response) => {
+    const body = await text(request)
+    if (body.includes(reply.calls[0].id)) return
+    const answer = await fetch(model.url + request.url, { method: 'POST', body })
+    response.writeHead(answer.status, { 'content-type': answer.headers.get('content-type') }).end(await answer.text())
+  })
+  const url = `http://127.0.0.1:${await listenOnLoopback(front)}`
+  return {
+    env: { ...model.env, DEEPSEEK_BASE_URL: url },
+    close() {
+      front.close().closeAllConnections()
+      model.close()
+    },
+  }
 }
 
 /** Runs plain headless dsh in `cwd`, as its user would, which leaves a session log in `home`. */
