@@ -6,7 +6,7 @@ import { newId } from '../src/record/record.ts'
 import { ReportStore } from '../src/record/store.ts'
 import { readRegistrySettings } from '../src/sandbox/registry-settings.ts'
 import { inputsOf } from '../src/stages/resume.ts'
-import { Harnesses, jobsOf } from '../src/suite/jobs.ts'
+import { Harnesses, jobsOf } from '../src/vitest/jobs.ts'
 import { makePlan } from '../src/targets/plan.ts'
 import { CLI, PROJECT_ROOT } from '../test/support/cli.ts'
 import { NPM_DSH, writePlugin } from '../test/support/plugins.ts'
@@ -48,7 +48,7 @@ export async function run(scratch: string) {
 }
 
 const built = (path: string) => `(await import(${JSON.stringify(join(PROJECT_ROOT, 'dist', path))}))`
-const PLANNING = `const suite = await ${built('src/suite/suite.js')}.Suite.open({}, { notify() {} })
+const PLANNING = `const suite = await ${built('src/vitest/suite.js')}.Suite.open({}, { notify() {} })
   await suite.generate(process.cwd() + '/suite')`
 const REPORTING = `const store = new ${built('src/record/store.js')}.ReportStore('.dsh-drive')
   await ${built('reporters/publish.js')}.publishMatrix(store, await store.matrix())`

@@ -1,4 +1,4 @@
-import { digestOf } from '../src/record/digest.ts'
+import { digestOf } from '../src/support/digest.ts'
 import { nameOf, type Matrix } from '../src/record/matrix.ts'
 import { columnOf } from './grid.ts'
 

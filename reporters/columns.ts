@@ -1,4 +1,4 @@
-import { Redactor } from '../src/record/redact.ts'
+import { Redactor } from '../src/redact/redact.ts'
 
 /** Rows as aligned plain text. The last column is not padded, so it can be long. */
 export function renderColumns(rows: string[][]): string {

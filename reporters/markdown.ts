@@ -3,7 +3,7 @@ import type { Comparison } from '../src/record/compare.ts'
 import type { Finding } from '../src/record/findings.ts'
 import { isAsExpected, nameOf, type Matrix, type MatrixRow } from '../src/record/matrix.ts'
 import { stageResultsOf, type DriveRecord } from '../src/record/record.ts'
-import { counted, duration, listed } from '../src/record/wording.ts'
+import { counted, duration, listed } from '../src/support/wording.ts'
 import { groupByCause, namesOf } from './causes.ts'
 import { columnOf, gridOf, totalsLine, verdictLabel } from './grid.ts'
 

@@ -1,6 +1,6 @@
 import pLimit from 'p-limit'
 import type { Comparison } from '../src/record/compare.ts'
-import { FILES_AT_ONCE, writeFile, writeJson } from '../src/record/files.ts'
+import { FILES_AT_ONCE, writeFile, writeJson } from '../src/support/files.ts'
 import type { Matrix } from '../src/record/matrix.ts'
 import type { ReportStore } from '../src/record/store.ts'
 import { badgesOf } from './badges.ts'

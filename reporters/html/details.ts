@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises'
 import type { MatrixRow } from '../../src/record/matrix.ts'
 import { stageResultsOf, type DriveRecord } from '../../src/record/record.ts'
 import { screenshotPath, type ReportStore } from '../../src/record/store.ts'
-import { duration } from '../../src/record/wording.ts'
+import { duration } from '../../src/support/wording.ts'
 import { dataElement } from './markup.ts'
 import type { PageDetails } from './page-data.ts'
 

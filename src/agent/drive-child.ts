@@ -1,8 +1,8 @@
 // The program that `driveInChild` starts. Its request comes on stdin, and its answer is one line on stdout.
 import { json } from 'node:stream/consumers'
-import { messageOf } from '../record/errors.ts'
-import { Redactor } from '../record/redact.ts'
-import { drive } from '../suite/run.ts'
+import { messageOf } from '../support/errors.ts'
+import { Redactor } from '../redact/redact.ts'
+import { drive } from '../vitest/run.ts'
 import { childRequestSchema, type ChildAnswer } from './drive-request.ts'
 
 const stop = new AbortController()

@@ -1,6 +1,6 @@
 import { lstat, mkdir, readFile, writeFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { codeOf, UsageError } from '../record/errors.ts'
+import { codeOf, UsageError } from '../support/errors.ts'
 import { prettyJson, sha256 } from './canonical.ts'
 import type { Root } from './root.ts'
 

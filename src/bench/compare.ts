@@ -1,4 +1,4 @@
-import { UsageError } from '../record/errors.ts'
+import { UsageError } from '../support/errors.ts'
 import type { Manifest, Scorer } from './manifest.ts'
 import { checkOutput, type OutputChecks } from './score.ts'
 import type { StoredReport } from './stored-report.ts'

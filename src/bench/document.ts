@@ -1,6 +1,6 @@
 import { printParseErrorCode, visit } from 'jsonc-parser'
 import { z } from 'zod'
-import { UsageError } from '../record/errors.ts'
+import { UsageError } from '../support/errors.ts'
 
 const MAX_DEPTH = 200
 const MAX_ISSUES_SHOWN = 5

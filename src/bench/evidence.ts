@@ -1,6 +1,6 @@
 // Checks of a manifest or a report that is given as text. They touch no file and run nothing.
 import { z } from 'zod'
-import { UsageError } from '../record/errors.ts'
+import { UsageError } from '../support/errors.ts'
 import { artifactName, reportLabel, slugOf } from './artifact.ts'
 import { prettyJson, sha256 } from './canonical.ts'
 import { parseDocument, refuseSecrets, validate, type KeyRule } from './document.ts'

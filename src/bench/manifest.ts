@@ -1,7 +1,7 @@
 import { isAbsolute } from 'node:path'
 import { z } from 'zod'
-import { UsageError } from '../record/errors.ts'
-import { readText } from '../record/files.ts'
+import { UsageError } from '../support/errors.ts'
+import { readText } from '../support/files.ts'
 import { compactJson, prettyJson, sha256 } from './canonical.ts'
 import { parseDocument, refuseSecrets, validate } from './document.ts'
 

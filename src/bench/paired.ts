@@ -1,4 +1,4 @@
-import { UsageError } from '../record/errors.ts'
+import { UsageError } from '../support/errors.ts'
 import { digestCase, type BenchCase, type CaseDigest, type Manifest } from './manifest.ts'
 import { slotsOf, type MeasureOptions } from './measure.ts'
 import { ENVIRONMENT_POLICY, runOnce, type Run, type Slot } from './run-once.ts'

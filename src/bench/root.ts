@@ -1,6 +1,6 @@
 import { lstat, realpath, stat } from 'node:fs/promises'
 import { isAbsolute, join, relative, resolve, sep } from 'node:path'
-import { codeOf, UsageError } from '../record/errors.ts'
+import { codeOf, UsageError } from '../support/errors.ts'
 
 /** The folder that a benchmark's paths are relative to. None may lead out of it, by `..` or by a link. */
 export class Root {

@@ -1,4 +1,4 @@
-import { UsageError } from '../record/errors.ts'
+import { UsageError } from '../support/errors.ts'
 import { startProcess } from '../sandbox/process.ts'
 import { sha256 } from './canonical.ts'
 import { stdinOf, type BenchCase } from './manifest.ts'

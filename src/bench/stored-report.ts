@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
 import { z } from 'zod'
-import { readText } from '../record/files.ts'
+import { readText } from '../support/files.ts'
 import { prettyJson, sha256 } from './canonical.ts'
 import { parseDocument, validate } from './document.ts'
 import { REPORT_KIND, type Report } from './measure.ts'

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { createReadStream } from 'node:fs'
 import { release } from 'node:os'
-import { UsageError } from '../record/errors.ts'
+import { UsageError } from '../support/errors.ts'
 import { describeEnding, runProcess } from '../sandbox/process.ts'
 import { prettyJson, sha256 } from './canonical.ts'
 import { digestCase, type CaseDigest, type Manifest, type Scorer } from './manifest.ts'

@@ -1,4 +1,4 @@
-import { listed } from '../record/wording.ts'
+import { listed } from '../support/wording.ts'
 import { digestCase, type Manifest } from './manifest.ts'
 import type { StoredReport } from './stored-report.ts'
 

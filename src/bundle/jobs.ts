@@ -1,4 +1,4 @@
-import { messageOf, UsageError } from '../record/errors.ts'
+import { messageOf, UsageError } from '../support/errors.ts'
 import type { Agent, JobOutcome } from './dsh-api.ts'
 import type { Call, Host } from './host.ts'
 

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { messageOf, UsageError } from '../record/errors.ts'
+import { messageOf, UsageError } from '../support/errors.ts'
 import { matrixSchema, type Matrix } from '../record/matrix.ts'
 import { recordSchema, type DriveRecord } from '../record/record.ts'
 import type { Context, Domain } from './dsh-api.ts'

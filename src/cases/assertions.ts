@@ -1,6 +1,6 @@
 import { callsOf, spendingOf, type Session } from '../harness/session-events.ts'
 import type { CaseReason } from '../record/case-result.ts'
-import { counted, listed } from '../record/wording.ts'
+import { counted, listed } from '../support/wording.ts'
 import { describeExpectation, matchesExpectation } from '../targets/capability.ts'
 import type { Assertions, Case } from './case.ts'
 import { matcherOf } from './path-pattern.ts'

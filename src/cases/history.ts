@@ -1,6 +1,6 @@
 import { caseOutcome, type CaseResult } from '../record/case-result.ts'
 import type { ReportStore } from '../record/store.ts'
-import { duration, listed } from '../record/wording.ts'
+import { duration, listed } from '../support/wording.ts'
 import type { FoundCase } from './case-files.ts'
 
 export interface CaseRun extends CaseResult {

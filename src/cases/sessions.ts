@@ -2,10 +2,10 @@
 import { existsSync, statSync } from 'node:fs'
 import type { Session } from '../harness/session-events.ts'
 import { readSession, sessionFiles } from '../harness/session-log.ts'
-import { UsageError } from '../record/errors.ts'
-import { Redactor } from '../record/redact.ts'
-import { listed } from '../record/wording.ts'
-import { credentialsIn } from '../record/credentials.ts'
+import { UsageError } from '../support/errors.ts'
+import { Redactor } from '../redact/redact.ts'
+import { listed } from '../support/wording.ts'
+import { credentialsIn } from '../redact/credentials.ts'
 
 export interface SessionSummary {
   id: string

@@ -4,7 +4,7 @@ import { lstat, readlink } from 'node:fs/promises'
 import { join } from 'node:path'
 import glob from 'fast-glob'
 import pLimit from 'p-limit'
-import { FILES_AT_ONCE } from '../record/files.ts'
+import { FILES_AT_ONCE } from '../support/files.ts'
 
 /** Each file's fingerprint by its path. It is of the bytes on disk, as git's view of them depends on attributes. */
 export type Snapshot = Map<string, string>

@@ -7,11 +7,11 @@ import { freezeSession } from '../cases/freeze.ts'
 import { caseListTable, caseRuns, historyTable, minuteOf } from '../cases/history.ts'
 import { recentSessions } from '../cases/sessions.ts'
 import { userDshHome } from '../harness/home.ts'
-import { UsageError } from '../record/errors.ts'
+import { UsageError } from '../support/errors.ts'
 import { EXIT } from '../record/exit-code.ts'
-import { Redactor } from '../record/redact.ts'
+import { Redactor } from '../redact/redact.ts'
 import { DEFAULT_OUT, ReportStore } from '../record/store.ts'
-import { counted, shellLine } from '../record/wording.ts'
+import { counted, shellLine } from '../support/wording.ts'
 import { suggestion } from '../targets/explain-issues.ts'
 import { bareCasesTarget } from '../targets/integration.ts'
 import { printJson, type OutputFlags } from './output.ts'
@@ -68,7 +68,7 @@ export async function run(
     'problem' in it ? [it.problem] : [],
   )
   if (problems.length > 0) throw new UsageError(problems.join('\n'))
-  const { drive } = await import('../suite/run.ts')
+  const { drive } = await import('../vitest/run.ts')
   const { matrix, exitCode } = await drive({
     targets: [bareCasesTarget(files, forwardEnv)],
     settings: { dsh, profile, caseModel: model },

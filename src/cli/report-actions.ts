@@ -5,12 +5,12 @@ import { CHANGE_HEADINGS, changeLines, renderStored } from '../../reporters/mark
 import { publishMatrix } from '../../reporters/publish.ts'
 import { renderChanges, renderSummary, reportLine } from '../../reporters/terminal.ts'
 import { compareMatrices, rowFinder } from '../record/compare.ts'
-import { UsageError } from '../record/errors.ts'
+import { UsageError } from '../support/errors.ts'
 import { EXIT, exitCodeOf } from '../record/exit-code.ts'
 import type { Matrix } from '../record/matrix.ts'
 import { mergeRuns } from '../record/merge.ts'
 import { DEFAULT_OUT, namedMatrix, ReportStore } from '../record/store.ts'
-import { listed } from '../record/wording.ts'
+import { listed } from '../support/wording.ts'
 import { printJson, type OutputFlags } from './output.ts'
 
 export async function report(id: string | undefined, { out = DEFAULT_OUT, json }: OutputFlags): Promise<void> {

@@ -1,7 +1,7 @@
 import { XMLParser, XMLValidator } from 'fast-xml-parser'
 import { z } from 'zod'
-import { messageOf, UsageError } from '../record/errors.ts'
-import { readText } from '../record/files.ts'
+import { messageOf, UsageError } from '../support/errors.ts'
+import { readText } from '../support/files.ts'
 
 export interface TestCase {
   testClass: string

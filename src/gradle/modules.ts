@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
 import { dirname, join, resolve } from 'node:path'
 import glob from 'fast-glob'
-import { UsageError } from '../record/errors.ts'
+import { UsageError } from '../support/errors.ts'
 
 export interface GradleModule {
   /** Gradle's project path, such as `:feature:login`. The root's is empty. */

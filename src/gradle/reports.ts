@@ -1,5 +1,5 @@
 import glob from 'fast-glob'
-import { messageOf } from '../record/errors.ts'
+import { messageOf } from '../support/errors.ts'
 import { readJunitXml, type TestCase } from './junit-xml.ts'
 
 export interface Reports {

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Redactor } from '../record/redact.ts'
+import type { Redactor } from '../redact/redact.ts'
 import { describeEnding, type ProcessResult } from '../sandbox/process.ts'
 import { judgeReports, type TestSummary, testSummarySchema } from './summary.ts'
 

@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path'
-import { Redactor } from '../record/redact.ts'
-import { credentialsIn } from '../record/credentials.ts'
+import { Redactor } from '../redact/redact.ts'
+import { credentialsIn } from '../redact/credentials.ts'
 import { type ProcessOptions, type ProcessResult, runProcess } from '../sandbox/process.ts'
 import { parseOrExplain } from '../targets/explain-issues.ts'
 import { findModule } from './modules.ts'

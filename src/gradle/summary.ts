@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import type { Redactor } from '../record/redact.ts'
-import { counted } from '../record/wording.ts'
+import type { Redactor } from '../redact/redact.ts'
+import { counted } from '../support/wording.ts'
 import type { TestCase } from './junit-xml.ts'
 import type { Reports } from './reports.ts'
 

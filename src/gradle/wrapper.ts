@@ -1,8 +1,8 @@
 import { access, constants } from 'node:fs/promises'
 import { join } from 'node:path'
 import semver from 'semver'
-import { UsageError } from '../record/errors.ts'
-import { readText } from '../record/files.ts'
+import { UsageError } from '../support/errors.ts'
+import { readText } from '../support/files.ts'
 
 export interface Wrapper {
   path: string

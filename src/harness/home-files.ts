@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises'
 import { basename } from 'node:path'
 import glob from 'fast-glob'
-import { digestOf } from '../record/digest.ts'
+import { digestOf } from '../support/digest.ts'
 import type { Sandbox } from '../sandbox/sandbox.ts'
 
 /** What dsh and pnpm write for their own ends whenever a plugin is installed or used. */

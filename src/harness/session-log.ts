@@ -4,7 +4,7 @@ import { basename, dirname, join } from 'node:path'
 import { zstdDecompressSync } from 'node:zlib'
 import glob from 'fast-glob'
 import { z } from 'zod'
-import { messageOf, UsageError } from '../record/errors.ts'
+import { messageOf, UsageError } from '../support/errors.ts'
 import { parseJsonLine } from './probe-link.ts'
 import { eventSchema, headerSchema, sessionOf, type Session } from './session-events.ts'
 

@@ -2,8 +2,8 @@ import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js'
 import { z } from 'zod'
 import { addressReport, lintManifest } from '../bench/evidence.ts'
-import { UsageError } from '../record/errors.ts'
-import { Redactor } from '../record/redact.ts'
+import { UsageError } from '../support/errors.ts'
+import { Redactor } from '../redact/redact.ts'
 
 const annotations = { readOnlyHint: true, openWorldHint: false }
 

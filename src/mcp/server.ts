@@ -1,7 +1,7 @@
 import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'
 import { StdioServerTransport } from '@modelcontextprotocol/sdk/server/stdio.js'
-import { VERSION } from '../record/package-info.ts'
-import { Redactor } from '../record/redact.ts'
+import { VERSION } from '../support/package-info.ts'
+import { Redactor } from '../redact/redact.ts'
 import { registerBenchmarkTools } from './benchmark-tools.ts'
 import { registerDriveTools, type DriveToolOptions } from './drive-tools.ts'
 

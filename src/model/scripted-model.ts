@@ -1,6 +1,6 @@
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import { json } from 'node:stream/consumers'
-import { messageOf } from '../record/errors.ts'
+import { messageOf } from '../support/errors.ts'
 import { listenOnLoopback } from '../sandbox/loopback.ts'
 import { chatCompletions } from './chat-completions.ts'
 import type { ModelRequest, Script } from './conversation.ts'

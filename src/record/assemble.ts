@@ -1,5 +1,5 @@
 import type { Finding } from './findings.ts'
-import { VERSION } from './package-info.ts'
+import { VERSION } from '../support/package-info.ts'
 import { newId, SCHEMA_ID, type DriveRecord, type StageResult, type Stages } from './record.ts'
 import { verdictOf, worstFirst } from './verdict.ts'
 

@@ -1,11 +1,11 @@
 import { readFile } from 'node:fs/promises'
 import { relative } from 'node:path'
 import pLimit from 'p-limit'
-import { UsageError } from './errors.ts'
-import { FILES_AT_ONCE, writeFile } from './files.ts'
+import { UsageError } from '../support/errors.ts'
+import { FILES_AT_ONCE, writeFile } from '../support/files.ts'
 import { matrixOf, nameOf, type Matrix, type MatrixRow } from './matrix.ts'
 import { ReportStore, screenshotPath } from './store.ts'
-import { listed } from './wording.ts'
+import { listed } from '../support/wording.ts'
 
 interface Part {
   label: string

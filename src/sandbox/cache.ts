@@ -4,8 +4,8 @@ import { dirname, join, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { lock } from 'proper-lockfile'
 import type { z } from 'zod'
-import { codeOf } from '../record/errors.ts'
-import { readJsonIfValid, writeJson } from '../record/files.ts'
+import { codeOf } from '../support/errors.ts'
+import { readJsonIfValid, writeJson } from '../support/files.ts'
 
 /** A path in the user's cache, which holds harnesses, controls and the registry of temp roots. */
 export function cachePath(...parts: string[]): string {

@@ -1,6 +1,6 @@
 import { existsSync, lstatSync, mkdirSync, realpathSync } from 'node:fs'
 import { dirname, join, sep } from 'node:path'
-import { writeFile } from '../record/files.ts'
+import { writeFile } from '../support/files.ts'
 import { confinedArgv } from './confine.ts'
 import { allowlistedEnvironment, type Environment } from './environment.ts'
 import { startProcess, type ProcessOptions, type ProcessResult, type RunningProcess } from './process.ts'

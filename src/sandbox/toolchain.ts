@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
 import { z } from 'zod'
-import { UsageError } from '../record/errors.ts'
+import { UsageError } from '../support/errors.ts'
 
 export interface Pnpm {
   executable: string

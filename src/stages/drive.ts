@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path'
-import { writeFile } from '../record/files.ts'
+import { writeFile } from '../support/files.ts'
 import { isError, severityOf, type StageName } from '../record/findings.ts'
 import { newId, type DriveRecord, type Stages } from '../record/record.ts'
 import { screenshotPath } from '../record/store.ts'

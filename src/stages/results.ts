@@ -1,7 +1,7 @@
 import { assembleRecord, STAGE_DEFAULTS } from '../record/assemble.ts'
 import { toFinding, type Finding, type StageName } from '../record/findings.ts'
 import { recordSchema, type DriveRecord, type Stages } from '../record/record.ts'
-import { TEMP_ROOT_LABEL } from '../record/redact.ts'
+import { TEMP_ROOT_LABEL } from '../redact/redact.ts'
 import { worstFirst } from '../record/verdict.ts'
 import { ownPnpm } from '../sandbox/toolchain.ts'
 import { hasFailed, sharesStore, type Attempt } from './attempt.ts'

@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from 'node:fs'
 import { basename, dirname, isAbsolute, relative, sep } from 'node:path'
-import { messageOf, UsageError } from '../record/errors.ts'
+import { messageOf, UsageError } from '../support/errors.ts'
 import { readCatalogue, type Listing } from './catalogue-file.ts'
 import type { Candidate, EntryContext } from './expand.ts'
 import { suggestion } from './explain-issues.ts'

@@ -1,6 +1,6 @@
 import { closest } from 'fastest-levenshtein'
 import { z } from 'zod'
-import { UsageError } from '../record/errors.ts'
+import { UsageError } from '../support/errors.ts'
 
 export interface Problem {
   path: PropertyKey[]

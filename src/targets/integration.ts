@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs'
 import { basename, dirname } from 'node:path'
 import { z } from 'zod'
-import { shellLine } from '../record/wording.ts'
+import { shellLine } from '../support/wording.ts'
 import { textSchema, variableName } from './settings.ts'
 import { localPath, programPath, type Spec } from './spec.ts'
 import type { TargetEntry } from './targets-file.ts'

@@ -4,7 +4,7 @@ import { basename, isAbsolute, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import npa from 'npm-package-arg'
 import { z } from 'zod'
-import { messageOf } from '../record/errors.ts'
+import { messageOf } from '../support/errors.ts'
 import { targetKindSchema } from '../record/record.ts'
 
 const argvSchema = z.array(z.string())

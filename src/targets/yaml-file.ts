@@ -11,8 +11,8 @@ import {
   type ScalarTag,
 } from 'yaml'
 import type { z } from 'zod'
-import { messageOf, UsageError } from '../record/errors.ts'
-import { readText } from '../record/files.ts'
+import { messageOf, UsageError } from '../support/errors.ts'
+import { readText } from '../support/files.ts'
 import { explainIssues } from './explain-issues.ts'
 
 export const MAX_YAML_BYTES = 4 * 2 ** 20

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { beforeAll, describe, expect, test } from 'vitest'
-import { findBrowser } from '../../src/harness/browser.ts'
+import { findBrowser } from '../../src/harness/page/browser.ts'
 import { commitAll } from '../support/git.ts'
 import { available } from '../support/needs.ts'
 import {

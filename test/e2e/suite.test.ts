@@ -71,7 +71,7 @@ describe("vitest's reporters", () => {
     expect(message).toMatch(
       /cannot use \[redacted\].*Blame: plugin.*Fix: .*Output:.*from the plugin.*Reproduce: dsh-drive --targets targets.yaml --only leaky/s,
     )
-    expect(message).not.toMatch(/dist[\\/]src[\\/](?:suite|stages)/)
+    expect(message).not.toMatch(/dist[\\/]src[\\/](?:vitest|drive|stages)/)
   })
 
   test('GitHub gets annotations on the right files, and no command from a plugin', () => {

@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { readReports, watchReports } from '../../src/gradle/reports.ts'
 import { judgeReports, summarise } from '../../src/gradle/summary.ts'
-import { Redactor } from '../../src/record/redact.ts'
+import { Redactor } from '../../src/redact/redact.ts'
 import { PROJECT_ROOT } from '../support/cli.ts'
 import { scratchFolders, writeTree } from '../support/scratch.ts'
 

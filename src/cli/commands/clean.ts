@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
-import { UsageError } from '../../record/errors.ts'
-import { counted } from '../../record/wording.ts'
+import { UsageError } from '../../support/errors.ts'
+import { counted } from '../../support/wording.ts'
 import { positiveInteger } from '../flags.ts'
 
 interface CleanFlags {

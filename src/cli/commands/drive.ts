@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander'
-import { UsageError } from '../../record/errors.ts'
+import { UsageError } from '../../support/errors.ts'
 import type { TargetEntry } from '../../targets/targets-file.ts'
 import { collect, positiveInteger } from '../flags.ts'
 import { interruptible } from '../interruptible.ts'
@@ -74,7 +74,7 @@ async function run(specs: string[], flags: DriveFlags, signal: AbortSignal): Pro
   const { dsh, profile, jobs, keepTempDirs, with: companions, confine, trust, json, reporter, bail } = flags
   const { only, out, ui, watch, testNamePattern, shard, resume, rerunFailed, baseline } = flags
   if (shard && (watch || ui)) throw new UsageError('--shard cannot be used with --watch or --ui')
-  const { drive } = await import('../../suite/run.ts')
+  const { drive } = await import('../../vitest/run.ts')
   const { matrix, exitCode } = await drive({
     only,
     out,

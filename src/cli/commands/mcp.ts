@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { UsageError } from '../../record/errors.ts'
+import { UsageError } from '../../support/errors.ts'
 import { collect, OUT } from '../flags.ts'
 
 interface Flags {

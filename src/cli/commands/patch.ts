@@ -1,7 +1,7 @@
 import type { Command } from 'commander'
 import type { Change, Edit } from '../../harness/patch-file/edit.ts'
 import type { PatchFile } from '../../harness/patch-file/parse.ts'
-import { Redactor } from '../../record/redact.ts'
+import { Redactor } from '../../redact/redact.ts'
 import { printJson } from '../output.ts'
 
 interface EditFlags {

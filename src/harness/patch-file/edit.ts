@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
-import { messageOf, UsageError } from '../../record/errors.ts'
+import { messageOf, UsageError } from '../../support/errors.ts'
 import { type Entry, type Mapping, parsePatchFile, type PatchFile, type Path } from './parse.ts'
 import { insertionOf, itemOf } from './source.ts'
 import { appendItem, removeItem, replaceItem } from './splice.ts'

@@ -1,7 +1,7 @@
 import { existsSync, lstatSync } from 'node:fs'
 import { access, constants, readFile, rm } from 'node:fs/promises'
 import { join } from 'node:path'
-import { readText, writeFile } from '../../record/files.ts'
+import { readText, writeFile } from '../../support/files.ts'
 import { withLock } from '../../sandbox/cache.ts'
 import { userDshHome } from '../home.ts'
 import type { Change, Edit } from './edit.ts'

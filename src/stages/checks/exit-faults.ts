@@ -4,7 +4,7 @@ import { rowLabel } from '../../harness/dump.ts'
 import { EXIT_GRACE_MS } from '../../harness/live-dsh.ts'
 import { causeOfDeath } from '../../harness/load-failures.ts'
 import type { Fault } from '../../record/findings.ts'
-import { duration, listed } from '../../record/wording.ts'
+import { duration, listed } from '../../support/wording.ts'
 import { placeIn } from './row-faults.ts'
 
 /** Node's exit code when nothing is left to run and a top-level await never settled. */

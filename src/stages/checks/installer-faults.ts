@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { repeatedRows } from '../../harness/patch-file/edit.ts'
 import { parsePatchFile, type Entry, type PatchFile } from '../../harness/patch-file/parse.ts'
 import type { Fault } from '../../record/findings.ts'
-import { listed } from '../../record/wording.ts'
+import { listed } from '../../support/wording.ts'
 
 /** A patch file as people keep one. Its rows are disabled, so that they change no boot. */
 export const NEIGHBOURS = `# My own settings. Please keep this comment.

@@ -1,6 +1,6 @@
 import { bundleSubfolders, readManifest } from '../../harness/add-package.ts'
 import type { Fault } from '../../record/findings.ts'
-import { listed } from '../../record/wording.ts'
+import { listed } from '../../support/wording.ts'
 import type { Spec } from '../../targets/spec.ts'
 import type { Attempt } from '../attempt.ts'
 import { fetchRepository } from '../sources.ts'

@@ -1,7 +1,7 @@
 import { realpath } from 'node:fs/promises'
 import { dirname, resolve } from 'node:path'
 import which from 'which'
-import { readText } from '../../record/files.ts'
+import { readText } from '../../support/files.ts'
 
 const MAX_SCRIPT_BYTES = 8 * 2 ** 20
 const MAX_FILES = 200

@@ -1,7 +1,7 @@
 import type { BootEvidence } from '../../harness/boot.ts'
 import type { JournalEntry } from '../../harness/probe/protocol.ts'
 import type { Fault } from '../../record/findings.ts'
-import { listed } from '../../record/wording.ts'
+import { listed } from '../../support/wording.ts'
 import type { Attempt } from '../attempt.ts'
 import { variablesReadBy } from './script-variables.ts'
 import { bootWithCanaries } from './unset-variables.ts'

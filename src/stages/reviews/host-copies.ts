@@ -1,4 +1,4 @@
-import { listed } from '../../record/wording.ts'
+import { listed } from '../../support/wording.ts'
 import { errorsOf, hasFault, type Review } from './review.ts'
 
 /**

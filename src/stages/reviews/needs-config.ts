@@ -1,6 +1,6 @@
 import { randomInt } from 'node:crypto'
 import { isError, type Fault } from '../../record/findings.ts'
-import { listed } from '../../record/wording.ts'
+import { listed } from '../../support/wording.ts'
 import type { Attempt } from '../attempt.ts'
 import { NOT_REGISTERED } from '../capability.ts'
 import { tryWebProfile } from './profile.ts'

@@ -1,4 +1,4 @@
-import { listed } from '../../record/wording.ts'
+import { listed } from '../../support/wording.ts'
 import { severityOf } from '../../record/findings.ts'
 import { placeBlame } from './companions.ts'
 import { confirmControl, freePorts, retryNetwork } from './environment.ts'

@@ -1,6 +1,6 @@
 import type { Page } from 'playwright-core'
 import { z } from 'zod'
-import { FIBER } from './probe/cordis.ts'
+import { FIBER } from '../probe/cordis.ts'
 
 const MAX_ERRORS = 50
 /** What dsh's error boundaries print when a plugin's component throws. The page goes on without it. */

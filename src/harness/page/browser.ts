@@ -3,9 +3,9 @@ import { createServer } from 'node:net'
 import { join } from 'node:path'
 import type { Page } from 'playwright-core'
 import which from 'which'
-import { listenOnLoopback } from '../sandbox/loopback.ts'
-import { describeEnding } from '../sandbox/process.ts'
-import { withSandbox, type SandboxOptions } from '../sandbox/sandbox.ts'
+import { listenOnLoopback } from '../../sandbox/loopback.ts'
+import { describeEnding } from '../../sandbox/process.ts'
+import { withSandbox, type SandboxOptions } from '../../sandbox/sandbox.ts'
 
 const NAMES = [
   'chromium',

@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Page } from 'playwright-core'
 import { z } from 'zod'
 import { withPage, type BrowserOptions } from './browser.ts'
-import type { LiveDsh } from './live-dsh.ts'
-import { watchPageErrors } from './page-errors.ts'
+import type { LiveDsh } from '../live-dsh.ts'
+import { watchPageErrors } from './errors.ts'
 
 export const pageVisitSchema = z.object({
   /** `failed` is dsh's own "Failed to load plugins" screen; `stuck` is neither that nor the app. */

@@ -1,7 +1,7 @@
 import type * as Vitest from 'vitest'
 import { z } from 'zod'
 import type { DriveMeta } from '../../reporters/drive-reporter.ts'
-import { readJson } from '../record/files.ts'
+import { readJson } from '../support/files.ts'
 import { STAGE_NAMES, type Finding, type StageName } from '../record/findings.ts'
 import type { DriveRecord } from '../record/record.ts'
 import { surprises, verdictOf } from '../record/verdict.ts'

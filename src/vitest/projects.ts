@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import type { TestProjectInlineConfiguration } from 'vitest/config'
-import { builtFile } from '../record/package-info.ts'
+import { builtFile } from '../support/package-info.ts'
 import { STUB_SUFFIX } from './stub.ts'
 import { GROUPS, type Suite } from './suite.ts'
 

@@ -1,7 +1,7 @@
 import { inspect } from 'node:util'
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { Redactor } from '../../src/record/redact.ts'
+import { Redactor } from '../../src/redact/redact.ts'
 
 test.for([
   ['https://me:hunter22@example.com/a', 'https://[redacted]@example.com/a'],
