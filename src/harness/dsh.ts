@@ -24,7 +24,8 @@ export const profileManifestSchema = z.object({
 export function sandboxFor(harness: Harness, options: SandboxOptions): SandboxOptions {
   const cache = harnessCache(harness)
   mkdirSync(cache.folder, { recursive: true })
-  const own = [harness.folder, cache.folder, PROBE_FOLDER, join(PACKAGE_ROOT, 'package.json')]
+  const probe = [PROBE_FOLDER, builtFile('src/sandbox/process-table.js'), join(PACKAGE_ROOT, 'package.json')]
+  const own = [harness.folder, cache.folder, ...probe]
   return {
     ...options,
     env: { ...cache.env, DSH_TELEMETRY_DISABLED: '1', ...options.env },

@@ -1,3 +1,4 @@
+// The one reader of /proc. The probe loads it inside dsh, so it imports only Node's own modules.
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { sep } from 'node:path'
 
@@ -8,11 +9,16 @@ export interface LiveProcess {
   name: string
   /** Clock ticks since boot. With the pid it identifies a process, as pids are reused. */
   startedAt: number
+  /** The processor time of the process and of its children that have ended, in hundredths of a second. */
+  cpuTicks: number
 }
+
+/** Whether processes can be listed here. Without that, one that outlives its parent is not seen. */
+export const CAN_LIST_PROCESSES: boolean = process.platform === 'linux'
 
 /** Every live process that started no earlier than `since`. A zombie is none. Empty where there is no /proc. */
 export function liveProcesses(since = 0): LiveProcess[] {
-  if (process.platform !== 'linux') return []
+  if (!CAN_LIST_PROCESSES) return []
   return readdirSync('/proc')
     .filter((name) => /^\d+$/.test(name))
     .flatMap((pid) => liveProcess(Number(pid)) ?? [])
@@ -23,11 +29,12 @@ export function liveProcess(pid: number): LiveProcess | undefined {
   const [, name, rest] = /^\d+ \((.*)\) (.*)/s.exec(readProc(pid, 'stat')) ?? []
   const fields = rest?.split(' ')
   if (name === undefined || !fields || fields[0] === 'Z' || fields[0] === 'X') return undefined
-  return { pid, name, parent: Number(fields[1]), group: Number(fields[2]), startedAt: Number(fields[19]) }
+  const cpuTicks = fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0)
+  return { pid, name, parent: Number(fields[1]), group: Number(fields[2]), startedAt: Number(fields[19]), cpuTicks }
 }
 
 export function isAlive(pid: number): boolean {
-  if (process.platform === 'linux') return liveProcess(pid) !== undefined
+  if (CAN_LIST_PROCESSES) return liveProcess(pid) !== undefined
   try {
     return process.kill(pid, 0)
   } catch (error) {
@@ -41,6 +48,22 @@ export function withDescendants(table: LiveProcess[], seeds: LiveProcess[]): Liv
   const found = new Set(seeds)
   for (const { pid } of found) for (const child of children.get(pid) ?? []) found.add(child)
   return [...found]
+}
+
+/** A process and all below it, with the work that they have done so far. */
+export function activityOf(leader: number): { pids: number[]; cpuTicks: number; bytesRead: number } {
+  const table = liveProcesses()
+  const tree = withDescendants(
+    table,
+    table.filter(({ pid }) => pid === leader),
+  )
+  const sum = (amountOf: (member: LiveProcess) => number): number =>
+    tree.reduce((total, member) => total + amountOf(member), 0)
+  return {
+    pids: tree.map(({ pid }) => pid),
+    cpuTicks: sum(({ cpuTicks }) => cpuTicks),
+    bytesRead: sum(({ pid }) => Number(/rchar: (\d+)/.exec(readProc(pid, 'io'))?.[1] ?? 0)),
+  }
 }
 
 /** Whether the process was started with a variable that points into `folder`, as a sandbox's HOME does. */

@@ -1,7 +1,7 @@
 import { ChildProcess } from 'node:child_process'
 import { errorMonitor, type EventEmitter } from 'node:events'
-import { readdirSync, readFileSync } from 'node:fs'
 import { isDeepStrictEqual } from 'node:util'
+import { activityOf, CAN_LIST_PROCESSES, killQuietly } from '../../sandbox/process-table.ts'
 import { FIBER, type Context, type Entry } from './cordis.ts'
 import type { Note } from './journal.ts'
 
@@ -23,7 +23,7 @@ type Spawn = (this: ChildProcess, options: SpawnOptions) => unknown
 
 const POLL_MS = 250
 /** Less than this is the ticking of timers, not work. */
-const WORK = { ticks: 10, bytesRead: 65_536 }
+const WORK = { cpuTicks: 10, bytesRead: 65_536 }
 
 export function serverConfigOf({ options, fiber }: Entry): ServerConfig | undefined {
   return options.name === MCP_CLIENT ? (fiber?.config as ServerConfig | undefined) : undefined
@@ -65,50 +65,21 @@ function watchServer(child: ChildProcess, options: SpawnOptions, entry: Entry, n
   })
 
   const { pid } = child
-  if (pid === undefined || process.platform !== 'linux') return
+  if (pid === undefined || !CAN_LIST_PROCESSES) return
   // dsh waits a minute for an answer. A server that is downloading or compiling gets that minute; an idle one does not.
-  let last = { ticks: 0, bytesRead: 0, at: Date.now() }
+  let last = { cpuTicks: 0, bytesRead: 0, at: Date.now() }
   const timer = setInterval(() => {
     if (entry.fiber?.state !== FIBER.loading || child.exitCode !== null || child.signalCode) return clearInterval(timer)
     const { pids, ...now } = activityOf(pid)
-    if (Math.abs(now.ticks - last.ticks) >= WORK.ticks || Math.abs(now.bytesRead - last.bytesRead) >= WORK.bytesRead)
+    if (
+      Math.abs(now.cpuTicks - last.cpuTicks) >= WORK.cpuTicks ||
+      Math.abs(now.bytesRead - last.bytesRead) >= WORK.bytesRead
+    )
       last = { ...now, at: Date.now() }
     if (Date.now() - last.at < idleMs) return
     note({ type: 'server-lost', row, how: 'mute', detail: `sat idle for ${idleMs / 1000} s without answering` })
     child.kill('SIGKILL')
     // A wrapper's child would keep the pipes open, and dsh waiting.
-    for (const member of pids) unlessGone(() => process.kill(member, 'SIGKILL'))
+    for (const member of pids) killQuietly(member)
   }, POLL_MS).unref()
-}
-
-/** The processor time and the reading of a process and all below it. */
-function activityOf(leader: number): { pids: number[]; ticks: number; bytesRead: number } {
-  const read = (pid: number, file: string): string =>
-    unlessGone(() => readFileSync(`/proc/${pid}/${file}`, 'utf8')) ?? ''
-  const table = readdirSync('/proc')
-    .map(Number)
-    .filter((pid) => pid > 0)
-    .map((pid) => ({
-      pid,
-      fields: read(pid, 'stat')
-        .replace(/^.*\) /s, '')
-        .split(' ')
-        .map(Number),
-    }))
-  const tree = table.filter(({ pid }) => pid === leader)
-  for (const member of tree) tree.push(...table.filter(({ fields }) => fields[1] === member.pid))
-  const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0)
-  return {
-    pids: tree.map(({ pid }) => pid),
-    ticks: sum(tree.flatMap(({ fields }) => fields.slice(11, 15))),
-    bytesRead: sum(tree.map(({ pid }) => Number(/rchar: (\d+)/.exec(read(pid, 'io'))?.[1] ?? 0))),
-  }
-}
-
-function unlessGone<T>(attempt: () => T): T | undefined {
-  try {
-    return attempt()
-  } catch {
-    return undefined
-  }
 }
