@@ -4,10 +4,16 @@ import { z } from 'zod'
 import { listenOnLoopback } from '../sandbox/loopback.ts'
 import { ANSWERS, type Answer, type Operation, type Requests } from './probe/protocol.ts'
 
-const replySchema = z.object({ id: z.int(), answer: z.unknown().optional(), error: z.string().optional() })
+const replySchema = z.object({
+  id: z.int(),
+  answer: z.unknown().optional(),
+  error: z.string().optional(),
+  /** Whether the error is a bug of the probe. */
+  isOwn: z.boolean().optional(),
+})
 type Reply = z.infer<typeof replySchema>
 
-/** The probe threw, or answered with something that we cannot read. */
+/** dsh threw at what the probe asked of it. A failure of the probe itself is a plain error, as it is our bug. */
 export class ProbeError extends Error {}
 
 /** Our end of the connection that the probe opens from inside dsh. */
@@ -28,9 +34,11 @@ export class ProbeLink {
       const id = this.#waiting.push(resolve) - 1
       socket.write(`${JSON.stringify({ id, operation, request })}\n`)
     })
+    if (reply.isOwn) throw new Error(`the probe failed at "${operation}": ${reply.error}`)
+    if (reply.error !== undefined) throw new ProbeError(reply.error)
     const answer = ANSWERS[operation].safeParse(reply.answer)
-    if (reply.error !== undefined || !answer.success)
-      throw new ProbeError(reply.error ?? `unreadable answer to "${operation}"`)
+    if (!answer.success)
+      throw new Error(`the probe's answer to "${operation}" cannot be read: ${z.prettifyError(answer.error)}`)
     return answer.data as Answer<Name>
   }
 

@@ -4,7 +4,7 @@ export interface Context {
   root: Context
   fiber: Fiber
   registry: { values(): Iterable<{ fibers: Iterable<Fiber> }> }
-  reflect: { store: Record<symbol, { name: string; value: unknown }> }
+  reflect: { store: Record<symbol, { name: unknown; value: unknown }> }
   logger: {
     buffer?: LogMessage[]
     exporter(exporter: { levels: { default: number }; export(message: LogMessage): void }): void
@@ -107,7 +107,7 @@ export function allFibers(root: Context): Fiber[] {
   return [...root.registry.values()].flatMap(({ fibers }) => [...fibers])
 }
 
-export function allServices(root: Context): { name: string; value: unknown }[] {
+export function allServices(root: Context): { name: unknown; value: unknown }[] {
   const { store } = root.reflect
   return Object.getOwnPropertySymbols(store).flatMap((key) => store[key] ?? [])
 }

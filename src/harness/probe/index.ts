@@ -94,12 +94,20 @@ function start(root: Context, { journal, port, serverIdleMs }: ProbeConfig): voi
     try {
       socket.write(`${JSON.stringify({ id, answer: await operations[operation](request) })}\n`)
     } catch (error) {
-      socket.write(`${JSON.stringify({ id, error: causesOf(error)[0]?.messages.at(-1) })}\n`)
+      const reply = { id, error: causesOf(error)[0]?.messages.at(-1), isOwn: isOwnBug(error) }
+      socket.write(`${JSON.stringify(reply)}\n`)
     }
   }
   createInterface({ input: socket })
     .on('line', (line) => void serve(line))
     .on('error', () => {})
+}
+
+/** Whether the probe's own code tripped, and not a call that it made into dsh. */
+function isOwnBug(error: unknown): boolean {
+  if (!(error instanceof TypeError || error instanceof ReferenceError)) return false
+  const innermostFile = /^ +at .*(?:file:|[\\/]).*:\d+:\d+\)?$/m.exec(String(error.stack))?.[0] ?? ''
+  return innermostFile.includes(new URL('.', import.meta.url).href)
 }
 
 /** Replaces `appExit`, so that the tree is still there to inspect when the runner is done. Returns the real one. */

@@ -43,7 +43,7 @@ export function noteFailures(root: Context, note: Note): void {
 
 export function causesOf(error: unknown, outer: string[] = []): Cause[] {
   if (!(error instanceof Error)) return [{ messages: [...outer, clipped(format('%s', error))] }]
-  const messages = [...outer, clipped(error.message || error.name)]
+  const messages = [...outer, clipped(String(error.message || error.name))]
   const inner: unknown[] =
     error instanceof AggregateError ? error.errors : error.cause === undefined ? [] : [error.cause]
   if (inner.length > 0 && outer.length < MAX_CAUSES) {
@@ -58,7 +58,7 @@ export function causesOf(error: unknown, outer: string[] = []): Cause[] {
 
 function rowOf(fiber: Fiber | undefined): RowName | undefined {
   const options = fiber?.entry?.options
-  return options && { id: options.id, name: options.name }
+  return options && { id: String(options.id), name: String(options.name) }
 }
 
 /** Cut between words, as half a secret would get past the redactor. */

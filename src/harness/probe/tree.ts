@@ -26,7 +26,8 @@ export function snapshotOf(root: Context): Snapshot {
     ({ entry }) => entry,
   )
   const rows = [...(root.get('loader')?.entries() ?? [])].map((entry) => liveRowOf(entry, pending.get(entry) ?? []))
-  return { rows, services: allServices(root).map(({ name }) => name) }
+  // Cordis takes anything for a service's name, such as the config that a plugin passes by mistake.
+  return { rows, services: allServices(root).flatMap(({ name }) => (typeof name === 'string' ? [name] : [])) }
 }
 
 function liveRowOf(entry: Entry, pending: Fiber[]): LiveRow {
