@@ -1,12 +1,14 @@
 // The program that `driveInChild` starts. Its request comes on stdin, and its answer is one line on stdout.
 import { json } from 'node:stream/consumers'
 import { messageOf } from '../support/errors.ts'
+import { onStopSignal, outliveClosedStreams } from '../support/stop-signals.ts'
 import { Redactor } from '../redact/redact.ts'
 import { drive } from '../vitest/run.ts'
 import { childRequestSchema, type ChildAnswer } from './drive-request.ts'
 
 const stop = new AbortController()
-for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => stop.abort())
+onStopSignal(() => stop.abort())
+outliveClosedStreams()
 
 let answer: ChildAnswer
 try {

@@ -1,16 +1,15 @@
-const EXIT_CODES = { SIGINT: 130, SIGTERM: 143 } as const
+import { constants } from 'node:os'
+import { onStopSignal } from '../support/stop-signals.ts'
 
-/** Turns SIGINT and SIGTERM into an abort, lets `work` clean up, and exits as a shell expects. */
+/** Turns a stop signal into an abort, lets `work` clean up, and exits as a shell expects. */
 export async function interruptible(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
   const stop = new AbortController()
   let exitCode: number | undefined
-  for (const [signal, code] of Object.entries(EXIT_CODES)) {
-    // A package manager passes on the signal that the terminal has already sent, so a second one means nothing new.
-    process.on(signal, () => {
-      exitCode ??= code
-      stop.abort(new Error(`stopped by ${signal}`))
-    })
-  }
+  // A package manager passes on the signal that the terminal has already sent, so a second one means nothing new.
+  onStopSignal((signal) => {
+    exitCode ??= 128 + constants.signals[signal]
+    stop.abort(new Error(`stopped by ${signal}`))
+  })
   try {
     await work(stop.signal)
   } catch (error) {

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander'
 import { codeOf, messageOf, UsageError } from '../support/errors.ts'
 import { VERSION } from '../support/package-info.ts'
+import { outliveClosedStreams } from '../support/stop-signals.ts'
 import { Redactor } from '../redact/redact.ts'
 import { registerCase } from './commands/case.ts'
 import { registerClean } from './commands/clean.ts'
@@ -20,11 +21,7 @@ const BAD_USAGE = 2
  * An action reports through `process.exitCode`, or throws a `UsageError`.
  */
 export async function main(argv: string[]): Promise<void> {
-  // A reader that has had enough, such as `head`, must not end the run before its cleanup.
-  for (const stream of [process.stdout, process.stderr])
-    stream.on('error', (error) => {
-      if (codeOf(error) !== 'EPIPE') throw error
-    })
+  outliveClosedStreams()
   const program = new Command('dsh-drive').version(VERSION).enablePositionalOptions().exitOverride()
   registerDrive(program)
   registerReports(program)

@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import type { TestProjectInlineConfiguration } from 'vitest/config'
+import type { PoolRunnerInitializer } from 'vitest/node'
 import { builtFile } from '../support/package-info.ts'
 import { STUB_SUFFIX } from './stub.ts'
 import { GROUPS, type Suite } from './suite.ts'
@@ -8,7 +9,12 @@ import { GROUPS, type Suite } from './suite.ts'
 const FIRST_GROUP_ORDER = 1000
 
 /** The vitest projects that hold a suite's modules. Unless it is watched, a group with none has no project. */
-export function projectsOf(suite: Suite, folder: string, watch: boolean): TestProjectInlineConfiguration[] {
+export function projectsOf(
+  suite: Suite,
+  folder: string,
+  watch: boolean,
+  pool: PoolRunnerInitializer | 'forks' = 'forks',
+): TestProjectInlineConfiguration[] {
   const moduleIds = [...suite.modules.keys()]
   const reuses = [...suite.drives.values()].some(({ job }) => job.reusable.length > 0)
   const groups = GROUPS.filter(
@@ -25,7 +31,7 @@ export function projectsOf(suite: Suite, folder: string, watch: boolean): TestPr
       test: {
         name: group === 'alone' ? 'drive alone' : 'drive',
         include: [`*${STUB_SUFFIX}`],
-        pool: 'forks',
+        pool,
         maxWorkers,
         // Without isolation a single worker gets all modules at once, and its crash would lose them all.
         isolate: maxWorkers === 1 && !reuses,

@@ -3,12 +3,14 @@ import { fileURLToPath } from 'node:url'
 import { BaseSequencer, createVitest, type Reporter, type TestSpecification, type Vitest } from 'vitest/node'
 import { DriveReporter } from '../../reporters/drive-reporter.ts'
 import { UsageError } from '../support/errors.ts'
+import { outliveClosedStreams, STOP_SIGNALS } from '../support/stop-signals.ts'
 import { EXIT, exitCodeOf } from '../record/exit-code.ts'
 import type { Matrix } from '../record/matrix.ts'
 import type { DriveRecord } from '../record/record.ts'
 import { Redactor } from '../redact/redact.ts'
 import type { ReportStore } from '../record/store.ts'
 import { TempRoot } from '../sandbox/temp-root.ts'
+import { FORKS } from './forks.ts'
 import type { SuiteOptions } from './options.ts'
 import { projectsOf } from './projects.ts'
 import { Suite } from './suite.ts'
@@ -43,7 +45,6 @@ export interface DriveResult {
 
 const PRINTING_REPORTERS = ['default', 'verbose', 'dot', 'tree', 'tap', 'tap-flat', 'minimal', 'agent']
 const OTHER_REPORTERS = ['junit', 'json', 'html', 'blob', 'github-actions']
-const SIGNALS = ['SIGINT', 'SIGTERM'] as const
 
 /** Generates the suite and runs it in vitest. Every surface comes through here. Bad input throws a `UsageError`. */
 export async function drive(options: DriveOptions = {}): Promise<DriveResult> {
@@ -113,7 +114,7 @@ async function runSuite(
       shard: shard && `${shard.index}/${shard.count}`,
       passWithNoTests: true,
       forceRerunTriggers: [],
-      projects: projectsOf(suite, folder, watch),
+      projects: projectsOf(suite, folder, watch, FORKS),
       reporters: [suite, canceller, ...names.flatMap((name) => vitestReporter(name, suite.store)), reporter],
       sequence: { sequencer: inPlanOrder(suite) },
       attachmentsDir: join(folder, 'attachments'),
@@ -193,11 +194,11 @@ function inPlanOrder(suite: Suite): typeof BaseSequencer {
 
 /** vitest sets the exit code, and adds signal handlers that exit before any cleanup. Neither is a library's to keep. */
 function snapshotProcess(): { signals: () => void; exitCode: () => void } {
-  const before = new Set(SIGNALS.flatMap((signal) => process.listeners(signal)))
+  const before = new Set(STOP_SIGNALS.flatMap((signal) => process.listeners(signal)))
   const { exitCode } = process
   return {
     signals: () =>
-      SIGNALS.forEach((signal) =>
+      STOP_SIGNALS.forEach((signal) =>
         process.listeners(signal).forEach((listener) => before.has(listener) || process.off(signal, listener)),
       ),
     exitCode: () => void (process.exitCode = exitCode),
@@ -206,6 +207,7 @@ function snapshotProcess(): { signals: () => void; exitCode: () => void } {
 
 async function untilStopped(vitest: Vitest, signal: AbortSignal | undefined): Promise<void> {
   const { registerConsoleShortcuts } = await import('vitest/node')
+  if (process.stdin.isTTY) outliveClosedStreams([process.stdin])
   const release = process.stdin.isTTY ? registerConsoleShortcuts(vitest, process.stdin, process.stdout) : undefined
   await new Promise<void>((resolve) => {
     if (signal?.aborted) resolve()

@@ -1,8 +1,11 @@
 import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { execa } from 'execa'
 import { expect, test, vi } from 'vitest'
+import { findPython } from '../../src/harness/install-harness.ts'
 import { isAlive } from '../../src/sandbox/process-table.ts'
-import { cli } from '../support/cli.ts'
+import { CLI, cli, PROJECT_ROOT } from '../support/cli.ts'
+import { available } from '../support/needs.ts'
 import { driveTargets, NPM_DSH, readResults, writePlugin } from '../support/plugins.ts'
 import { scratchFolders, writeTree } from '../support/scratch.ts'
 
@@ -46,6 +49,52 @@ test.for([
     ['unknown', 'interrupted'],
     ['unknown', 'interrupted'],
   ])
+})
+
+test('SIGINT that kills a worker as it starts ends the run like any other', async () => {
+  const [cwd, temp] = [scratch(), scratch()]
+  // Node loads this before any code of the worker's, and here it stands for a Ctrl-C at that moment.
+  writeTree(cwd, { 'ctrl-c.cjs': "if (/forks.js$/.test(process.argv[1])) process.kill(-process.ppid, 'SIGINT')" })
+  const env = { TMPDIR: temp, NODE_OPTIONS: '--require ./ctrl-c.cjs' }
+  const { exitCode, all } = await cli([writePlugin(cwd, 'good'), '--dsh', NPM_DSH], { cwd, env, detached: true })
+  expect(all).not.toMatch(/Timeout/)
+  expect([exitCode, rootsIn(temp)]).toEqual([130, []])
+  expect(readResults(join(cwd, '.dsh-drive')).matrix.rows[0].findings[0].code).toBe('interrupted')
+})
+
+/** Runs a program on a terminal of its own, closes that terminal when stdin ends, and prints how the program ended. */
+const ON_A_TERMINAL = `
+import os, pty, select, sys
+pid, terminal = pty.fork()
+if pid == 0: os.execv(sys.argv[1], sys.argv[1:])
+while 0 not in select.select([0, terminal], [], [])[0]: os.read(terminal, 65536)
+os.close(terminal)
+print(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))`
+
+test.runIf(available('Python', findPython()))('closing the terminal of --watch leaves nothing', async () => {
+  const [cwd, temp] = [scratch(), scratch()]
+  const { spec, pids } = stuckPlugin(cwd, true)
+  const argv = [process.execPath, CLI, spec, '--dsh', NPM_DSH, '--watch']
+  const terminal = execa(findPython(), ['-c', ON_A_TERMINAL, ...argv], { cwd, env: { TMPDIR: temp } })
+  const started = await pids()
+  terminal.stdin.end()
+  expect([(await terminal).stdout, started.filter(isAlive), rootsIn(temp)]).toEqual(['129', [], []])
+})
+
+test("SIGHUP to the agent's child and its workers leaves nothing, though nobody reads its output", async () => {
+  const [cwd, temp] = [scratch(), scratch()]
+  const { spec, pids } = stuckPlugin(cwd, true)
+  const out = join(cwd, 'out')
+  const input = JSON.stringify({ targets: [spec], settings: defaults, cwd, out })
+  const options = { cwd, input, env: { TMPDIR: temp }, detached: true, reject: false }
+  const child = execa(process.execPath, [join(PROJECT_ROOT, 'dist/src/agent/drive-child.js')], options)
+  const started = await pids()
+  child.stderr.destroy()
+  process.kill(-Number(child.pid), 'SIGHUP')
+  const { stdout } = await child
+  expect([started.filter(isAlive), rootsIn(temp)]).toEqual([[], []])
+  const { id, rows } = readResults(out).matrix
+  expect([JSON.parse(stdout), rows[0].findings[0].code]).toEqual([{ matrixId: id }, 'interrupted'])
 })
 
 test("after SIGKILL nothing in a child's group lives on, and clean removes the rest", async () => {
