@@ -1,18 +1,11 @@
 import { Redactor } from '../src/redact/redact.ts'
+import { renderTable, type TableOptions } from '../src/support/table.ts'
 
-/** Rows as aligned plain text. The last column is not padded, so it can be long. */
-export function renderColumns(rows: string[][]): string {
+/** A table of text that is not ours: each cell is redacted, and made one line. */
+export function renderColumns(rows: string[][], options?: TableOptions): string {
   const redactor = new Redactor()
-  const cells = rows.map((row) => row.map((cell) => redactor.line(cell)))
-  const widths = (cells[0] ?? []).map((_, index) =>
-    cells.reduce((widest, row) => Math.max(widest, row[index]?.length ?? 0), 0),
+  return renderTable(
+    rows.map((row) => row.map((cell) => redactor.line(cell))),
+    options,
   )
-  return cells
-    .map((row) =>
-      row
-        .map((cell, index) => cell.padEnd(widths[index] ?? 0))
-        .join('  ')
-        .trimEnd(),
-    )
-    .join('\n')
 }

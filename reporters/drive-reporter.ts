@@ -1,7 +1,8 @@
 import type { Reporter, TestCase, TestRunEndReason, TestSpecification, TestSuite, Vitest } from 'vitest/node'
 import { z } from 'zod'
 import { assembleRecord } from '../src/record/assemble.ts'
-import { compareMatrices } from '../src/record/compare.ts'
+import { compareMatrices, hasVerdict } from '../src/record/compare.ts'
+import { exitCodeOf } from '../src/record/exit-code.ts'
 import { toFinding } from '../src/record/findings.ts'
 import { matrixOf, rowOf, type Matrix, type MatrixRow, type RowPlacement } from '../src/record/matrix.ts'
 import { recordSchema, type DriveRecord } from '../src/record/record.ts'
@@ -114,18 +115,20 @@ export class DriveReporter implements Reporter {
       const row = this.#rows.get(key)
       return row ? [{ ...row, index }] : []
     })
-    const matrix = (this.matrix = matrixOf(rows, { durationMs: Date.now() - this.#startedAt, skipped, shard }))
-    const comparison = baseline && compareMatrices(baseline, matrix)
-    // The other shards' targets are not gone.
-    if (comparison && shard) comparison.gone = []
+    const all = [...drives.values()]
+    const targets = all.map(({ target }) => ({ id: target.id, target: target.spec }))
+    const { comparison, rows: judged = rows } = baseline ? compareMatrices(baseline, { rows }, targets) : {}
+    const comparable = baseline && all.filter((drive) => hasVerdict(drive.baseline?.verdict)).length
+    const durationMs = Date.now() - this.#startedAt
+    const matrix = (this.matrix = matrixOf(judged, { durationMs, skipped, shard: shard && { ...shard, comparable } }))
+    // That nothing was compared is no single test's failure, so vitest would not know.
+    if (baseline && !this.#vitest?.config.watch) process.exitCode ||= exitCodeOf(matrix)
     const markdown = await publishMatrix(this.#store, matrix, comparison)
     const written = reportLine(this.#store)
     summary?.write(`\n${[renderSummary(matrix, comparison), ...this.#kept.splice(0), written].join('\n')}\n`)
     if (!github) return
-    const annotations = [...drives].flatMap(([key, planned]) => {
-      const row = this.#rows.get(key)
-      return row ? annotationsOf(row, planned) : []
-    })
+    const origins = new Map(all.map((drive) => [drive.index, drive]))
+    const annotations = matrix.rows.flatMap((row) => annotationsOf(row, origins.get(row.index ?? -1) ?? {}))
     if (annotations.length > 0) (summary ?? process.stdout).write(`${annotations.join('\n')}\n`)
     await appendJobSummary(markdown)
   }

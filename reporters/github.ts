@@ -4,6 +4,7 @@ import { join, relative } from 'node:path'
 import { failsTheRun } from '../src/record/exit-code.ts'
 import type { Finding } from '../src/record/findings.ts'
 import { nameOf, type MatrixRow } from '../src/record/matrix.ts'
+import { judgedFindings } from './changes.ts'
 import { columnOf } from './grid.ts'
 
 /** Where a target comes from: its line in a targets file, and its folder if it is one. */
@@ -18,7 +19,7 @@ const MAX_SUMMARY_BYTES = 1_000_000
 /** Workflow commands that put a surprise on the file that has to change. */
 export function annotationsOf(row: MatrixRow, origin: Origin): string[] {
   if (!failsTheRun(row)) return []
-  const findings = row.findings?.filter(({ severity }) => severity !== 'note') ?? []
+  const findings = judgedFindings(row).filter(({ severity }) => severity !== 'note')
   const title = `${nameOf(row)} on ${columnOf(row)}`
   if (findings.length === 0)
     return [command(title, origin.source, `It passes, but \`expect\` is ${row.expect?.join(' or ')}.`)]

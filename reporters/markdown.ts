@@ -5,18 +5,10 @@ import { isAsExpected, nameOf, type Matrix, type MatrixRow } from '../src/record
 import { stageResultsOf, type DriveRecord } from '../src/record/record.ts'
 import { counted, duration, listed } from '../src/support/wording.ts'
 import { groupByCause, namesOf } from './causes.ts'
+import { CHANGE_HEADINGS, changeLines, comparedLine } from './changes.ts'
 import { columnOf, gridOf, totalsLine, verdictLabel } from './grid.ts'
 
 const MARKS = { pass: '✅', fail: '❌', partial: '⚠️', unknown: '❔' }
-
-export const CHANGE_TITLES: Record<keyof Comparison, string> = {
-  regressed: 'Regressed',
-  fixed: 'Fixed',
-  stillFailing: 'Still failing',
-  unknown: 'Not comparable',
-  new: 'New',
-  gone: 'Gone',
-}
 
 const isMatrix = (stored: DriveRecord | Matrix): stored is Matrix => Array.isArray(stored.rows)
 
@@ -53,23 +45,9 @@ export function renderMatrix(matrix: Matrix, comparison?: Comparison): string {
   )
 }
 
-/** A line for each drive that changed or still fails: the change, the target, where, both verdicts and why. */
-export function changeLines(comparison: Comparison): string[][] {
-  return Object.entries(CHANGE_TITLES).flatMap(([kind, title]) =>
-    comparison[kind as keyof Comparison].flatMap(({ before, after }) => {
-      const row = after ?? before
-      return row
-        ? [[title, nameOf(row), columnOf(row), before?.verdict ?? '', after?.verdict ?? '', after?.summary ?? '']]
-        : []
-    }),
-  )
-}
-
-export const CHANGE_HEADINGS = ['Change', 'Target', 'On', 'Before', 'After', 'Summary']
-
-export function renderComparison(comparison: Comparison): string {
+function renderComparison(comparison: Comparison): string {
   const lines = changeLines(comparison).map((line) => line.map(text))
-  return `## Changes\n\n${lines.length > 0 ? table(CHANGE_HEADINGS, lines) : 'No verdict changed.'}`
+  return blocks('## Changes', comparedLine(comparison), lines.length > 0 && table(CHANGE_HEADINGS, lines)).trimEnd()
 }
 
 export function renderRecord(record: DriveRecord): string {

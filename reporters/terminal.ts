@@ -2,19 +2,22 @@ import { relative } from 'node:path'
 import { styleText } from 'node:util'
 import { caseOutcome } from '../src/record/case-result.ts'
 import type { Comparison } from '../src/record/compare.ts'
-import { failsTheRun } from '../src/record/exit-code.ts'
+import { comparedNothing, failsTheRun } from '../src/record/exit-code.ts'
+import type { Finding } from '../src/record/findings.ts'
 import { isAsExpected, nameOf, type Matrix, type MatrixRow } from '../src/record/matrix.ts'
 import type { ReportStore } from '../src/record/store.ts'
+import { renderTable } from '../src/support/table.ts'
 import { counted, duration, listed } from '../src/support/wording.ts'
-import { groupByCause, namesOf } from './causes.ts'
+import { groupByCause, namesOf, type CauseGroup } from './causes.ts'
+import { CHANGE_TITLES, comparedLine, judgedFindings, newlyCheckedFindings } from './changes.ts'
 import { renderColumns } from './columns.ts'
 import { columnOf, gridOf, totalsLine, verdictLabel } from './grid.ts'
-import { CHANGE_TITLES } from './markdown.ts'
 
 const COLORS = { pass: 'green', fail: 'red', partial: 'yellow', unknown: 'magenta' } as const
 const MAX_LINES = 30
 const MAX_CAUSES = 10
-const MAX_NAME_WIDTH = 48
+const MAX_MESSAGES = 5
+const MAX_CELL_WIDTH = 48
 
 const dim = (text: string): string => styleText('dim', text)
 
@@ -61,37 +64,22 @@ export class Progress {
 
 /** A short table, then the cause and the fix of each surprise. */
 export function renderSummary(matrix: Matrix, comparison?: Comparison): string {
-  const surprises = matrix.rows.filter(failsTheRun)
-  const groups = groupByCause(surprises)
-  const explained = groups.slice(0, MAX_CAUSES).flatMap((group) => {
-    const [row] = group.rows
-    if (!row) return []
-    const isOne = group.rows.length === 1
-    const findings = row.findings?.filter(({ severity }) => severity !== 'note').slice(0, 3) ?? []
-    const details = isOne
-      ? [
-          ...findings.flatMap(({ code, blame, message, fix }) => [`${code} (${blame}): ${message}`, `fix: ${fix}`]),
-          dim(`again: ${row.reproduce}`),
-        ]
-      : [`${group.code}: ${group.cause}`, ...(group.fix ? [`fix: ${group.fix}`] : [])]
-    const who = isOne ? nameOf(row) : `${counted(group.rows.length, 'drive')} (${listed(namesOf(group), 4)})`
-    return [
-      [`${styleText(COLORS[row.verdict], '✗')} ${styleText('bold', who)} on ${columnOf(row)}`, ...details].join(
-        '\n    ',
-      ),
-    ]
-  })
+  const isInconclusive = comparedNothing(matrix)
+  const surprises = matrix.rows.filter((row) => failsTheRun(row) || (isInconclusive && row.verdict === 'unknown'))
+  const groups = groupByCause(
+    surprises.map((row) => (row.verdict === 'unknown' ? row : { ...row, findings: judgedFindings(row) })),
+  )
   const passedInstead = surprises.filter(({ verdict }) => verdict === 'pass').slice(0, MAX_CAUSES)
-  const expectation =
-    surprises.length > 0
-      ? `${surprises.length} ${comparison ? 'regressed' : 'not as expected'}`
-      : comparison
-        ? 'no regression'
-        : 'all as expected'
+  const ending = comparison
+    ? endingOf(comparison, surprises)
+    : surprises.length > 0
+      ? `${surprises.length} not as expected`
+      : 'all as expected'
   return [
     gridText(matrix),
     casesText(matrix),
-    ...explained,
+    ...groups.slice(0, MAX_CAUSES).map(groupText),
+    ...(comparison?.newlyChecked ?? []).slice(0, MAX_CAUSES).map(({ after }) => after && newlyCheckedText(after)),
     ...passedInstead.map(
       (row) =>
         `${styleText('red', '✗')} ${nameOf(row)} on ${columnOf(row)} passes, but \`expect\` is ${row.expect?.join(' or ')}`,
@@ -102,7 +90,7 @@ export function renderSummary(matrix: Matrix, comparison?: Comparison): string {
       .map(({ id, reason }) => dim(`- skipped ${id}: ${reason}`))
       .join('\n'),
     comparison && renderChanges(comparison),
-    `${totalsLine(matrix)} in ${duration(matrix.durationMs)}${matrix.rows.length > 0 ? `; ${expectation}` : ''}`,
+    `${totalsLine(matrix)} in ${duration(matrix.durationMs)}${matrix.rows.length > 0 ? `; ${ending}` : ''}`,
   ]
     .filter(Boolean)
     .join('\n\n')
@@ -112,12 +100,55 @@ export const reportLine = (store: ReportStore): string =>
   `Report: ${relative('.', store.path('matrix.md'))} and matrix.html`
 
 export function renderChanges(comparison: Comparison): string {
-  const lines = Object.entries(CHANGE_TITLES).flatMap(([kind, title]) => {
-    const rows = comparison[kind as keyof Comparison].flatMap(({ before, after }) => after ?? before ?? [])
+  const lines = CHANGE_TITLES.flatMap(([kind, title]) => {
+    const rows = comparison[kind].flatMap(({ before, after }) => after ?? before ?? [])
     return rows.length > 0 ? [`${title} (${rows.length}): ${listed([...new Set(rows.map(nameOf))])}`] : []
   })
-  return lines.join('\n') || 'No verdict changed.'
+  return [...lines, comparedLine(comparison)].join('\n')
 }
+
+function endingOf({ regressed, compared }: Comparison, surprises: MatrixRow[]): string {
+  if (regressed.length > 0) return `${regressed.length} regressed`
+  if (compared === 0) return 'nothing was compared'
+  return surprises.length > 0 ? `${surprises.length} not as expected` : 'no regression'
+}
+
+function groupText(group: CauseGroup): string {
+  const [row, ...others] = group.rows
+  if (!row) return ''
+  const mark = styleText(COLORS[row.verdict], '✗')
+  if (others.length === 0)
+    return entry(`${mark} ${styleText('bold', nameOf(row))} on ${columnOf(row)}`, detailsOf(row, row.findings))
+  const who = `${counted(group.rows.length, 'drive')} (${listed(namesOf(group), 4)})`
+  // The cause is worded to fit them all, so it leaves out such things as which dependency is missing.
+  const byMessage = Map.groupBy(group.rows, ({ findings }) => findings?.[0]?.message ?? group.cause)
+  byMessage.delete(group.cause)
+  const messages = [...byMessage].map(([message, rows]) => `  ${listed(namesOf({ ...group, rows }), 4)}: ${message}`)
+  const more = messages.length - MAX_MESSAGES
+  return entry(`${mark} ${styleText('bold', who)} on ${columnOf(row)}`, [
+    `${group.code}: ${group.cause}`,
+    ...messages.slice(0, MAX_MESSAGES),
+    ...(more > 0 ? [dim(`  and ${more} more in the report`)] : []),
+    ...(group.fix ? [`fix: ${group.fix}`] : []),
+  ])
+}
+
+function newlyCheckedText(row: MatrixRow): string {
+  const findings = newlyCheckedFindings(row)
+  const stages = listed([...new Set(findings.map(({ stage }) => stage))])
+  const who = `${styleText('yellow', '!')} ${styleText('bold', nameOf(row))} on ${columnOf(row)}`
+  return entry(`${who}: newly checked, as the baseline did not run ${stages}`, detailsOf(row, findings))
+}
+
+function detailsOf({ reproduce }: MatrixRow, findings: Finding[] = []): string[] {
+  const shown = findings.filter(({ severity }) => severity !== 'note').slice(0, 3)
+  return [
+    ...shown.flatMap(({ code, blame, message, fix }) => [`${code} (${blame}): ${message}`, `fix: ${fix}`]),
+    ...(reproduce ? [dim(`again: ${reproduce}`)] : []),
+  ]
+}
+
+const entry = (heading: string, details: string[]): string => [heading, ...details].join('\n    ')
 
 /** A long grid is cut to the targets that need attention. */
 function gridText(matrix: Matrix): string {
@@ -128,24 +159,16 @@ function gridText(matrix: Matrix): string {
       ? lines
       : lines.filter(({ cells }) => cells.some((row) => row && failsTheRun(row))).slice(0, MAX_LINES)
   if (shown.length === 0) return ''
-  const label = (row: MatrixRow | undefined): string =>
-    row ? [verdictLabel(row), row.verdict !== 'pass' && row.findings?.[0]?.code].filter(Boolean).join(' ') : ''
-  const nameWidth = Math.min(MAX_NAME_WIDTH, Math.max('Target'.length, ...shown.map(({ name }) => name.length)))
-  const widths = columns.map((column, index) =>
-    Math.max(column.length, ...shown.map(({ cells }) => label(cells[index]).length)),
-  )
-  const padded = (text: string, index: number): string =>
-    index === columns.length - 1 ? text : text.padEnd(widths[index] ?? 0)
-  return [
-    styleText('bold', ['  Target'.padEnd(nameWidth + 2), ...columns.map(padded)].join('  ')),
-    ...shown.map(({ name, cells }) =>
-      [
-        `  ${name.padEnd(nameWidth)}`,
-        ...cells.map((row, index) => styleText(COLORS[row?.verdict ?? 'pass'], padded(label(row), index))),
-      ].join('  '),
-    ),
-    ...(shown.length < lines.length ? [dim(`  and ${counted(lines.length - shown.length, 'more target')}`)] : []),
-  ].join('\n')
+  const label = (row: MatrixRow | undefined): string => {
+    if (!row) return ''
+    const words = [verdictLabel(row), row.verdict !== 'pass' && row.findings?.[0]?.code]
+    return styleText(COLORS[row.verdict], words.filter(Boolean).join(' '))
+  }
+  const head = ['Target', ...columns].map((title) => styleText('bold', title))
+  const body = shown.map(({ name, cells }) => [name, ...cells.map(label)])
+  const table = renderTable([head, ...body], { indent: '  ', maxWidth: MAX_CELL_WIDTH })
+  const more = lines.length - shown.length
+  return more > 0 ? `${table}\n${dim(`  and ${counted(more, 'more target')}`)}` : table
 }
 
 /** A long list is cut to the cases that did not pass. */
@@ -159,5 +182,5 @@ function casesText({ rows }: Matrix): string {
     ...[result.steps, result.totalTokens, result.changedFileCount].map(String),
     caseOutcome(result),
   ])
-  return renderColumns([['Case', 'On', 'Steps', 'Tokens', 'Files', 'Result'], ...lines]).replaceAll(/^/gm, '  ')
+  return renderColumns([['Case', 'On', 'Steps', 'Tokens', 'Files', 'Result'], ...lines], { indent: '  ' })
 }

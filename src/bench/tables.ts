@@ -1,3 +1,4 @@
+import { renderTable } from '../support/table.ts'
 import { describeRegression, type Comparison } from './compare.ts'
 import type { Report } from './measure.ts'
 import { describePairedFailure, type PairedComparison } from './paired.ts'
@@ -45,11 +46,5 @@ const result = (failure: string | undefined): string => (failure ? `FAIL  ${fail
 
 /** The first and last columns are text; those between are figures, set flush right. */
 function table(head: string[], body: string[][]): string {
-  const rows = [head, ...body]
-  const widths = head.map((_, column) => rows.reduce((width, row) => Math.max(width, row[column]?.length ?? 0), 0))
-  const pad = (cell: string, column: number): string => {
-    if (column === head.length - 1) return cell
-    return column === 0 ? cell.padEnd(widths[column] ?? 0) : cell.padStart(widths[column] ?? 0)
-  }
-  return rows.map((row) => row.map(pad).join('  ')).join('\n')
+  return renderTable([head, ...body], { isFigures: (column) => column > 0 && column < head.length - 1 })
 }

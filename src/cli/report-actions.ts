@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs'
+import { CHANGE_HEADINGS, changeLines } from '../../reporters/changes.ts'
 import { renderColumns } from '../../reporters/columns.ts'
 import { appendJobSummary } from '../../reporters/github.ts'
-import { CHANGE_HEADINGS, changeLines, renderStored } from '../../reporters/markdown.ts'
+import { renderStored } from '../../reporters/markdown.ts'
 import { publishMatrix } from '../../reporters/publish.ts'
 import { renderChanges, renderSummary, reportLine } from '../../reporters/terminal.ts'
-import { compareMatrices, rowFinder } from '../record/compare.ts'
+import { compareMatrices } from '../record/compare.ts'
 import { UsageError } from '../support/errors.ts'
-import { EXIT, exitCodeOf } from '../record/exit-code.ts'
+import { exitCodeOf, exitCodeOfDiff } from '../record/exit-code.ts'
 import type { Matrix } from '../record/matrix.ts'
 import { mergeRuns } from '../record/merge.ts'
 import { DEFAULT_OUT, namedMatrix, ReportStore } from '../record/store.ts'
@@ -21,7 +22,7 @@ export async function report(id: string | undefined, { out = DEFAULT_OUT, json }
 
 export async function diff(before: string, after: string, { out = DEFAULT_OUT, json }: OutputFlags): Promise<void> {
   const store = new ReportStore(out)
-  const comparison = compareMatrices(await sideOf(before, store), await sideOf(after, store))
+  const { comparison } = compareMatrices(await sideOf(before, store), await sideOf(after, store))
   const lines = changeLines(comparison)
   if (json) printJson(comparison)
   else
@@ -30,7 +31,7 @@ export async function diff(before: string, after: string, { out = DEFAULT_OUT, j
         '\n\n',
       ),
     )
-  process.exitCode = comparison.regressed.length > 0 ? EXIT.surprise : EXIT.asExpected
+  process.exitCode = exitCodeOfDiff(comparison)
 }
 
 /** A whole matrix, or one harness's rows of the latest. */
@@ -52,12 +53,9 @@ export async function merge(
 ): Promise<void> {
   const store = new ReportStore(out)
   const baseline = flags.baseline === undefined ? undefined : await namedMatrix(flags.baseline, store)
-  const matrix = await mergeRuns(folders, store)
-  if (baseline) {
-    const earlier = rowFinder(baseline.rows)
-    for (const row of matrix.rows) row.baseline = earlier(row)?.verdict ?? 'absent'
-  }
-  const comparison = baseline && compareMatrices(baseline, matrix)
+  const merged = await mergeRuns(folders, store)
+  const { comparison, rows = merged.rows } = baseline ? compareMatrices(baseline, await store.withPackages(merged)) : {}
+  const matrix = { ...merged, rows }
   const markdown = await publishMatrix(store, matrix, comparison)
   if (process.env.GITHUB_ACTIONS === 'true') await appendJobSummary(markdown)
   if (json) printJson(matrix)

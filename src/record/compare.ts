@@ -1,72 +1,124 @@
-import { isAsExpected, nameOf, type MatrixRow } from './matrix.ts'
-import type { Verdict } from './verdict.ts'
+import { FIRST_STAGES, isPreventedCheck, type Baseline } from './baseline.ts'
+import { rowFinder, type TargetKey } from './find-row.ts'
+import type { Finding } from './findings.ts'
+import { baselineFields, isAsExpected, nameOf, type MatrixRow } from './matrix.ts'
+import { isWorse, meetsExpectation, verdictOf, type Verdict } from './verdict.ts'
 
 export interface Change {
   before?: MatrixRow
   after?: MatrixRow
 }
 
-export interface Comparison {
+export interface Changes {
   regressed: Change[]
+  /** Not a regression, but a stage that the earlier run did not check has found something. */
+  newlyChecked: Change[]
   fixed: Change[]
   stillFailing: Change[]
-  /** One side is `unknown`, so nothing can be said. */
+  /** One side is `unknown` or lacks a check that decides, so nothing can be said. */
   unknown: Change[]
   new: Change[]
   gone: Change[]
 }
 
-const RANK = { pass: 0, partial: 1, fail: 2 }
-
-/** A worse verdict than before. `unknown` on either side is never one. */
-export function isWorse(after: Verdict, before: Verdict | 'absent'): boolean {
-  return after !== 'unknown' && before !== 'unknown' && before !== 'absent' && RANK[after] > RANK[before]
+export interface Comparison extends Changes {
+  /** How many of the later run's drives could be compared, and how many it has. */
+  compared: number
+  total: number
 }
 
-export type RowKey = Pick<MatrixRow, 'id' | 'target' | 'harness' | 'harnessName' | 'profile'>
+export type Outcome = Pick<MatrixRow, 'verdict' | 'asExpected' | 'findings' | 'expect'>
+export type KindOfChange = Exclude<keyof Changes, 'gone'> | 'unchanged'
 
-/** Finds a drive's earlier row: that of the same target and profile and, where there is a choice, harness. */
-export function rowFinder(rows: readonly MatrixRow[]): (key: RowKey) => MatrixRow | undefined {
-  const byName = Map.groupBy(rows, nameOf)
-  const bySpec = Map.groupBy(rows, ({ target }) => target)
-  return ({ id, target, harness, harnessName, profile }) => {
-    // dsh-test-drive's rows have no id, and a catalogue's entry goes by its spec while another shares its name.
-    const ofTarget = byName.get(id ?? target) ?? byName.get(target) ?? (id === target ? bySpec.get(target) : []) ?? []
-    const asked = ofTarget.filter((row) => (row.profile ?? profile) === profile)
-    const candidates = asked.length > 0 ? asked : inProfile(ofTarget, profile)
-    const ofVersion = candidates.filter((row) => row.harness === harness)
-    return ofVersion.find((row) => row.harnessName === harnessName) ?? ofVersion[0] ?? candidates.at(-1)
+export const wasCompared = (kind: KindOfChange): boolean => kind !== 'new' && kind !== 'unknown'
+
+export const hasVerdict = (baseline: Baseline['verdict'] | undefined): boolean =>
+  baseline !== undefined && baseline !== 'absent' && baseline !== 'unknown'
+
+export function baselineOf(row: MatrixRow | undefined): Baseline {
+  if (!row) return { verdict: 'absent' }
+  const stages = row.checked ?? [...FIRST_STAGES]
+  return { verdict: row.verdict, checked: { stages, verdict: verdictIn(stages, row) } }
+}
+
+/** The baseline that a row was held against, in a run that had one. */
+export function storedBaseline(row: Pick<MatrixRow, 'baseline' | 'baselineChecked'>): Baseline | undefined {
+  return row.baseline && { verdict: row.baseline, checked: row.baselineChecked }
+}
+
+function verdictIn(stages: readonly string[], { verdict, findings }: Outcome): Verdict {
+  return findings?.length ? verdictOf(findings.filter(({ stage }) => stages.includes(stage))) : verdict
+}
+
+/** The findings that can be held against the baseline, and those of stages that it did not check. */
+export function splitFindings(
+  { findings = [] }: Outcome,
+  baseline: Baseline | undefined,
+): { comparable: Finding[]; newlyChecked: Finding[] } {
+  if (!baseline?.checked) return { comparable: findings, newlyChecked: [] }
+  const { stages } = baseline.checked
+  const seen = findings.filter((finding) => !isPreventedCheck(finding))
+  return {
+    comparable: seen.filter(({ stage }) => stages.includes(stage)),
+    newlyChecked: seen.filter(
+      ({ stage, code, severity }) => !stages.includes(stage) && code !== 'not-checked' && severity !== 'note',
+    ),
   }
 }
 
-/** Of rows that asked for another profile, those that stand for this one. `auto` takes whichever works. */
-function inProfile(rows: MatrixRow[], profile: string | undefined): MatrixRow[] {
-  if (profile !== 'auto') return rows.filter(({ profileUsed }) => profileUsed === profile)
-  return rows.filter(
-    (row) => !rows.some((other) => other.harness === row.harness && isWorse(row.verdict, other.verdict)),
-  )
+/** The only way to tell a regression. Tests, exit codes and reports all ask here, so they agree. */
+export function kindOfChange(after: Outcome, baseline: Baseline): KindOfChange {
+  if (baseline.verdict === 'absent') return 'new'
+  const { comparable, newlyChecked } = splitFindings(after, baseline)
+  const then = baseline.checked?.verdict ?? baseline.verdict
+  const now = after.findings?.length ? verdictOf(comparable) : after.verdict
+  if ([baseline.verdict, after.verdict, now].includes('unknown')) return 'unknown'
+  const isAllowed = isAsExpected(after) || meetsExpectation(comparable, after.expect ?? [])
+  if (isWorse(now, then) && !isAllowed) return 'regressed'
+  if (newlyChecked.length > 0) return 'newlyChecked'
+  // If it is not the plugin that got worse, then a check that was made before was not made now.
+  if (isWorse(after.verdict, baseline.verdict)) return isWorse(now, then) ? 'unchanged' : 'unknown'
+  if (isWorse(baseline.verdict, after.verdict)) return 'fixed'
+  return after.verdict === 'pass' ? 'unchanged' : 'stillFailing'
 }
 
+/**
+ * Also returns the later rows, each with its baseline. Where they are only a part of their run, as in a shard,
+ * `planned` is all of its targets.
+ */
 export function compareMatrices(
   before: { rows: readonly MatrixRow[] },
   after: { rows: readonly MatrixRow[] },
-): Comparison {
-  const comparison: Comparison = { regressed: [], fixed: [], stillFailing: [], unknown: [], new: [], gone: [] }
-  const findBefore = rowFinder(before.rows)
-  const names = new Set(after.rows.flatMap((row) => [nameOf(row), row.target]))
-  for (const row of after.rows) {
-    const earlier = findBefore(row)
-    if (earlier) names.add(nameOf(earlier))
-    const kind = earlier ? kindOfChange(earlier, row) : 'new'
-    if (kind) comparison[kind].push({ before: earlier, after: row })
+  planned: readonly TargetKey[] = after.rows,
+): { comparison: Comparison; rows: MatrixRow[] } {
+  const changes: Changes = {
+    regressed: [],
+    newlyChecked: [],
+    fixed: [],
+    stillFailing: [],
+    unknown: [],
+    new: [],
+    gone: [],
   }
-  comparison.gone = before.rows.filter((row) => !names.has(nameOf(row))).map((row) => ({ before: row }))
-  return comparison
+  const findBefore = rowFinder(before.rows, planned)
+  const names = new Set(planned.flatMap(({ id, target }) => [id, target]))
+  let compared = 0
+  const rows = after.rows.map((given) => {
+    const earlier = findBefore(given)
+    const baseline = baselineOf(earlier)
+    const row = { ...given, ...baselineFields(baseline) }
+    const kind = kindOfChange(row, baseline)
+    if (wasCompared(kind)) compared++
+    if (earlier) names.add(nameOf(earlier))
+    if (kind !== 'unchanged' && !(kind === 'fixed' && isOnlyCheckedLess(earlier, row)))
+      changes[kind].push({ before: earlier, after: row })
+    return row
+  })
+  changes.gone = before.rows.filter((row) => !names.has(nameOf(row))).map((row) => ({ before: row }))
+  return { comparison: { ...changes, compared, total: rows.length }, rows }
 }
 
-function kindOfChange(before: MatrixRow, after: MatrixRow): keyof Comparison | undefined {
-  if (before.verdict === 'unknown' || after.verdict === 'unknown') return 'unknown'
-  if (isWorse(after.verdict, before.verdict)) return isAsExpected(after) ? undefined : 'regressed'
-  if (isWorse(before.verdict, after.verdict)) return 'fixed'
-  return after.verdict === 'pass' ? undefined : 'stillFailing'
+/** Switching off the stage that failed fixes nothing. */
+function isOnlyCheckedLess(before: MatrixRow | undefined, { checked, verdict }: MatrixRow): boolean {
+  return before !== undefined && checked !== undefined && !isWorse(verdictIn(checked, before), verdict)
 }

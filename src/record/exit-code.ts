@@ -1,21 +1,47 @@
-import { isWorse } from './compare.ts'
+import type { Baseline } from './baseline.ts'
+import { hasVerdict, kindOfChange, storedBaseline, wasCompared, type Comparison, type Outcome } from './compare.ts'
 import { isAsExpected, type Matrix, type MatrixRow } from './matrix.ts'
 
 export const EXIT = { asExpected: 0, surprise: 1, badUsage: 2, onlyUnknown: 3 } as const
 
 export const NO_CATALOGUE = 'the catalogue gives nothing to drive'
 
+/** A matrix's row, or a drive's outcome with the baseline of its job. */
+type Judged = Outcome & Pick<MatrixRow, 'baselineChecked'> & { baseline?: MatrixRow['baseline'] | Baseline }
+
 /** With a baseline only a regression does. Tests and the exit code both ask here, so they agree. */
-export function failsTheRun(row: Pick<MatrixRow, 'verdict' | 'asExpected' | 'baseline' | 'findings'>): boolean {
+export function failsTheRun(row: Judged): boolean {
   if (isAsExpected(row)) return false
+  const { baseline: given, baselineChecked } = row
+  const baseline = typeof given === 'object' ? given : storedBaseline({ baseline: given, baselineChecked })
   // Or a mistyped catalogue would have no regression, for ever.
   const droveNothing = row.findings?.some(({ cause }) => cause === NO_CATALOGUE) === true
-  return row.baseline === undefined || droveNothing || isWorse(row.verdict, row.baseline)
+  return baseline === undefined || droveNothing || kindOfChange(row, baseline) === 'regressed'
 }
 
-export function exitCodeOf({ rows }: Matrix): number {
-  if (rows.length === 0) return EXIT.badUsage
-  const surprises = rows.filter(failsTheRun)
-  if (surprises.length === 0) return EXIT.asExpected
-  return surprises.every(({ verdict }) => verdict === 'unknown') ? EXIT.onlyUnknown : EXIT.surprise
+/** Whether a run had a baseline and could hold no drive against it, so that "no regression" would mean nothing. */
+export function comparedNothing({ rows, shard }: Matrix): boolean {
+  const kinds = rows.flatMap((row) => {
+    const baseline = storedBaseline(row)
+    return baseline ? [kindOfChange(row, baseline)] : []
+  })
+  if (kinds.length === 0 || kinds.some(wasCompared)) return false
+  // By chance a shard can get only new targets. It has done its part if it could drive them.
+  const leavesItToOtherShards =
+    Boolean(shard?.comparable) &&
+    !rows.some(({ baseline }) => hasVerdict(baseline)) &&
+    rows.some(({ verdict }) => verdict !== 'unknown')
+  return !leavesItToOtherShards
+}
+
+export function exitCodeOf(matrix: Matrix): number {
+  if (matrix.rows.length === 0) return EXIT.badUsage
+  const surprises = matrix.rows.filter(failsTheRun)
+  if (surprises.some(({ verdict }) => verdict !== 'unknown')) return EXIT.surprise
+  return surprises.length > 0 || comparedNothing(matrix) ? EXIT.onlyUnknown : EXIT.asExpected
+}
+
+export function exitCodeOfDiff({ regressed, compared }: Comparison): number {
+  if (regressed.length > 0) return EXIT.surprise
+  return compared > 0 ? EXIT.asExpected : EXIT.onlyUnknown
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { baselineSchema, checkedSchema, type Baseline } from './baseline.ts'
 import { caseResultSchema } from './case-result.ts'
 import { findingSchema } from './findings.ts'
 import {
@@ -6,6 +7,7 @@ import {
   runIdSchema,
   SCHEMA_ID,
   smokeStatusSchema,
+  stageResultsOf,
   statusSchema,
   targetKindSchema,
   type DriveRecord,
@@ -25,6 +27,8 @@ const rowSchema = z.looseObject({
   summary: z.string(),
   // Ours, and so absent from dsh-test-drive's matrices.
   id: z.string().optional(),
+  /** The name in its package.json. */
+  package: z.string().optional(),
   runId: runIdSchema.optional(),
   /** The drive's place in the plan, which keeps merged shards in order. */
   index: z.int().optional(),
@@ -39,10 +43,13 @@ const rowSchema = z.looseObject({
   asExpected: z.boolean().optional(),
   /** Worst first. */
   findings: z.array(findingSchema).optional(),
+  /** The stages that were switched on, and that the machine allowed. Rows of dsh-drive 0.1.0 do not say. */
+  checked: z.array(z.string()).optional(),
   cases: z.array(caseResultSchema).optional(),
   reproduce: z.string().optional(),
-  /** In a run with a baseline: the verdict there. */
-  baseline: z.union([verdictSchema, z.literal('absent')]).optional(),
+  /** In a run with a baseline: the verdict there, and what was checked there. */
+  baseline: baselineSchema.shape.verdict.optional(),
+  baselineChecked: checkedSchema.optional(),
   /** The record comes from an earlier run. */
   reused: z.boolean().optional(),
 })
@@ -58,8 +65,8 @@ export const matrixSchema = z.looseObject({
   totals: z.looseObject({ total: count, pass: count, fail: count, partial: count, unknown: count }),
   /** Targets with `skip`, and catalogue entries that could not be read. */
   skipped: z.array(z.looseObject({ id: z.string(), reason: z.string() })).optional(),
-  /** `plan` is a digest of the whole plan, the same in every shard of it. */
-  shard: z.looseObject({ index: count, count, plan: z.string() }).optional(),
+  /** `plan` is a digest of the whole plan, and `comparable` how many of its drives have a verdict in the baseline. */
+  shard: z.looseObject({ index: count, count, plan: z.string(), comparable: count.optional() }).optional(),
 })
 
 export type Matrix = z.infer<typeof matrixSchema>
@@ -70,11 +77,11 @@ export interface RowPlacement {
   harnessName?: string
   profile: string
   expect: string[]
-  baseline?: MatrixRow['baseline']
+  baseline?: Baseline
   reused?: boolean
 }
 
-export function rowOf(record: DriveRecord, placement: RowPlacement): MatrixRow {
+export function rowOf(record: DriveRecord, { baseline, ...placement }: RowPlacement): MatrixRow {
   const findings = record.findings ?? []
   return {
     target: record.target.spec,
@@ -85,15 +92,32 @@ export function rowOf(record: DriveRecord, placement: RowPlacement): MatrixRow {
     durationMs: record.run.durationMs,
     summary: record.verdictReason,
     id: record.target.id,
+    package: record.target.resolved?.packageName ?? baseline?.package,
     runId: record.run.runId,
     harness: record.run.harnessVersion,
     profileUsed: record.run.profile,
     ...placement,
+    ...(baseline && baselineFields(baseline)),
     asExpected: meetsExpectation(findings, placement.expect),
     findings: worstFirst(findings),
+    checked: checkedStages(record),
     cases: record.stages.cases?.results,
     reproduce: record.reproduce,
   }
+}
+
+export function baselineFields({ verdict, checked }: Baseline): Pick<MatrixRow, 'baseline' | 'baselineChecked'> {
+  return { baseline: verdict, baselineChecked: checked }
+}
+
+/**
+ * A record has no entry for a stage that is switched off. One that was skipped because of the plugin counts: a plugin
+ * that gains a broken browser half has regressed.
+ */
+function checkedStages(record: DriveRecord): string[] {
+  const hasGap = (name: string): boolean =>
+    record.findings?.some(({ code, stage }) => code === 'not-checked' && stage === name) === true
+  return stageResultsOf(record).flatMap(([name, { status }]) => (status === 'skipped' && hasGap(name) ? [] : [name]))
 }
 
 export function matrixOf(rows: MatrixRow[], rest: Pick<Matrix, 'durationMs' | 'skipped' | 'shard'>): Matrix {

@@ -27,6 +27,7 @@ export async function mergeRuns(folders: string[], into: ReportStore): Promise<M
   }
   const areShards = parts.some(({ matrix }) => matrix.shard)
   if (areShards) checkShards(parts)
+  await into.ensureWritable()
 
   const drives = new Map<string | number, { row: MatrixRow; store: ReportStore }>()
   for (const { store, matrix } of parts)

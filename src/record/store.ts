@@ -1,9 +1,9 @@
 import { existsSync, statSync } from 'node:fs'
-import { readdir } from 'node:fs/promises'
-import { join, resolve } from 'node:path'
+import { readdir, rm } from 'node:fs/promises'
+import { basename, dirname, join, resolve } from 'node:path'
 import pLimit from 'p-limit'
-import { UsageError } from '../support/errors.ts'
-import { FILES_AT_ONCE, readJson, writeJson } from '../support/files.ts'
+import { codeOf, messageOf, UsageError } from '../support/errors.ts'
+import { FILES_AT_ONCE, readJson, writeFile, writeJson } from '../support/files.ts'
 import { matrixIdSchema, matrixSchema, type Matrix } from './matrix.ts'
 import { recordSchema, runIdSchema, type DriveRecord } from './record.ts'
 
@@ -14,10 +14,25 @@ export const screenshotPath = (runId: string): string => `screenshots/${runId}.p
 /** The matrix that a user names: an id in `store`, another output folder, or a matrix's JSON file. */
 export async function namedMatrix(name: string, store: ReportStore): Promise<Matrix> {
   if (!existsSync(name)) {
-    if (name.startsWith('tdm_')) return store.matrix(name)
+    if (name.startsWith('tdm_')) return store.withPackages(await store.matrix(name))
     throw new UsageError(`${name} is not an output folder, a matrix file or a matrix id`)
   }
-  return statSync(name).isDirectory() ? new ReportStore(name).matrix() : readJson(name, matrixSchema)
+  const isFolder = statSync(name).isDirectory()
+  const folder = isFolder ? name : basename(dirname(resolve(name))) === 'matrices' ? join(name, '../..') : dirname(name)
+  const own = new ReportStore(folder)
+  return own.withPackages(await (isFolder ? own.matrix() : readJson(name, matrixSchema)))
+}
+
+const SUBFOLDERS = ['runs', 'matrices', 'badges', 'screenshots', 'bench']
+const TOP_FILES = ['matrix.json', 'matrix.md', 'matrix.html']
+
+const WRITE_FAULTS: Record<string, string> = {
+  EACCES: 'permission denied',
+  EPERM: 'permission denied',
+  EROFS: 'the disk is read-only',
+  ENOSPC: 'the disk is full',
+  EEXIST: 'it is a file, not a folder',
+  ENOTDIR: 'a part of that path is a file, not a folder',
 }
 
 /** The output folder: `runs/`, `matrices/`, `screenshots/`, and the latest matrix at the top. */
@@ -30,6 +45,21 @@ export class ReportStore {
 
   path(...parts: string[]): string {
     return join(this.folder, ...parts)
+  }
+
+  /** Creates the folder and tries a write in it, so that a run never finds out at its end that it can keep nothing. */
+  async ensureWritable(): Promise<void> {
+    const refusal = (path: string, cause: string): UsageError =>
+      new UsageError(`cannot write to ${path}: ${cause}; choose another output folder with --out`)
+    for (const folder of [this.folder, ...SUBFOLDERS.map((name) => this.path(name)).filter(existsSync)]) {
+      const trial = join(folder, `.trial-${crypto.randomUUID()}`)
+      await writeFile(trial, 'trial', { durable: false }).catch((error: unknown) => {
+        throw refusal(folder, WRITE_FAULTS[codeOf(error) ?? ''] ?? messageOf(error))
+      })
+      await rm(trial)
+    }
+    for (const file of TOP_FILES.map((name) => this.path(name)))
+      if (statSync(file, { throwIfNoEntry: false })?.isDirectory()) throw refusal(file, 'it is a folder')
   }
 
   async saveRecord(record: DriveRecord): Promise<void> {
@@ -49,6 +79,16 @@ export class ReportStore {
     const records: DriveRecord[] = []
     for (const { runId } of rows) if (runId !== undefined) records.push(await this.record(runId))
     return records
+  }
+
+  /** Rows of dsh-drive 0.1.0 do not name their package. Their records do, where those are still here. */
+  async withPackages(matrix: Matrix): Promise<Matrix> {
+    const rows = await pLimit(FILES_AT_ONCE).map(matrix.rows, async (row) => {
+      if (row.checked || row.package !== undefined || row.runId === undefined) return row
+      const resolved = (await this.record(row.runId).catch(() => undefined))?.target.resolved
+      return resolved ? { ...row, package: resolved.packageName } : row
+    })
+    return { ...matrix, rows }
   }
 
   /** What `pick` takes from every record that can be read. The records are not held, as there can be thousands. */

@@ -17,6 +17,13 @@ export function verdictOf(findings: readonly Pick<Finding, 'severity'>[]): Verdi
   return VERDICTS[worstFirst(findings)[0]?.severity ?? 'note']
 }
 
+const RANK = { pass: 0, partial: 1, fail: 2 }
+
+/** A worse verdict than before. `unknown` on either side is never one. */
+export function isWorse(after: Verdict, before: Verdict): boolean {
+  return after !== 'unknown' && before !== 'unknown' && RANK[after] > RANK[before]
+}
+
 /**
  * Whether a drive went as `expect` says. Its entries are alternatives. A finding code stands for
  * "this was found, and nothing worse", so that a known warning never hides a new error.

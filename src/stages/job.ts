@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { harnessSchema } from '../harness/harness.ts'
+import { baselineSchema } from '../record/baseline.ts'
 import { runIdSchema } from '../record/record.ts'
-import { verdictSchema } from '../record/verdict.ts'
 import { registrySettingsSchema } from '../sandbox/registry-settings.ts'
 import type { Spec } from '../targets/spec.ts'
 import { targetSchema } from '../targets/target.ts'
@@ -13,8 +13,8 @@ export const jobSchema = targetSchema.omit({ harnesses: true, profiles: true }).
   reproduce: z.string(),
   /** Stored records that may stand in for this drive: those with equal inputs, and any that names none. */
   reusable: z.array(z.object({ runId: runIdSchema, inputs: z.string().optional() })).default([]),
-  /** Set when the run has a baseline: this drive's verdict there, or `absent`. */
-  baseline: z.union([verdictSchema, z.literal('absent')]).optional(),
+  /** Set when the run has a baseline. */
+  baseline: baselineSchema.optional(),
 })
 export type Job = z.infer<typeof jobSchema>
 

@@ -22,6 +22,7 @@ export function driveFailsTheRun(findings: Finding[], { settings, baseline }: Jo
   return failsTheRun({
     verdict: verdictOf(findings),
     asExpected: meetsExpectation(findings, settings.expect),
+    expect: settings.expect,
     baseline,
     findings,
   })

@@ -79,8 +79,11 @@ export class Suite implements Reporter, PlannedSuite {
     const plan = await makePlan(options)
     const store = new ReportStore(resolve(cwd, options.out ?? DEFAULT_OUT))
     const baseline = options.baseline === undefined ? undefined : await namedMatrix(options.baseline, store)
-    const [history, registry] = await Promise.all([readHistory(store, options, baseline), readRegistrySettings(cwd)])
-    await mkdir(store.folder, { recursive: true })
+    const [history, registry] = await Promise.all([
+      readHistory(store, options, plan, baseline),
+      readRegistrySettings(cwd),
+    ])
+    await store.ensureWritable()
     // Or a plugin that is driven in its own folder would be packed, and committed, with its reports.
     if (options.out === undefined && !existsSync(store.path('.gitignore')))
       await writeFile(store.path('.gitignore'), '*\n')

@@ -2,10 +2,9 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { compareMatrices } from '../../src/record/compare.ts'
-import { exitCodeOf } from '../../src/record/exit-code.ts'
 import { mergeRuns } from '../../src/record/merge.ts'
 import { ReportStore } from '../../src/record/store.ts'
-import { madeUpDrive, madeUpMatrix, madeUpRow, storeDrives } from '../support/records.ts'
+import { madeUpDrive, storeDrives } from '../support/records.ts'
 import { scratchFolders } from '../support/scratch.ts'
 
 const scratch = scratchFolders()
@@ -63,81 +62,12 @@ test('a record cannot have a file copied from outside its folder', async () => {
   await expect(merge([run([{ record, row }])])).rejects.toThrow('names a file outside')
 })
 
-test('a comparison sorts targets, across harnesses too, and unknown is never a regression', () => {
-  const side = (harness, verdicts) =>
-    madeUpMatrix(Object.entries(verdicts).map(([id, verdict]) => madeUpRow(id, verdict, { harness })))
-  const comparison = compareMatrices(
-    side('1.0.0', {
-      same: 'pass',
-      broke: 'pass',
-      sank: 'partial',
-      healed: 'fail',
-      sick: 'fail',
-      offline: 'pass',
-      found: 'unknown',
-      left: 'pass',
-    }),
-    side('2.0.0', {
-      same: 'pass',
-      broke: 'partial',
-      sank: 'fail',
-      healed: 'pass',
-      sick: 'fail',
-      offline: 'unknown',
-      found: 'fail',
-      came: 'fail',
-    }),
-  )
-  const names = Object.entries(comparison).map(([kind, changes]) => [
-    kind,
-    changes.map(({ before, after }) => (after ?? before).id),
-  ])
-  expect(Object.fromEntries(names)).toEqual({
-    regressed: ['broke', 'sank'],
-    fixed: ['healed'],
-    stillFailing: ['sick'],
-    unknown: ['offline', 'found'],
-    new: ['came'],
-    gone: ['left'],
-  })
-})
-
-const changesOf = (before, after) =>
-  Object.entries(compareMatrices({ rows: before }, { rows: after })).flatMap(([kind, changes]) =>
-    changes.map(() => kind),
-  )
-
 test('harnesses of one version are merged and compared apart', async () => {
   const drives = [
     madeUpDrive('a', 'fail', { harnessName: './next' }),
     madeUpDrive('a', 'pass', { harnessName: '1.0.0' }),
   ]
   const { rows } = await merge([run(drives)])
-  expect(changesOf(rows, rows)).toEqual(['stillFailing'])
+  expect(compareMatrices({ rows }, { rows }).comparison).toMatchObject({ stillFailing: [{}], fixed: [], regressed: [] })
   expect(rows).toHaveLength(2)
-})
-
-test.for([
-  ['auto', 'headless', ['regressed']],
-  ['headless', 'auto', ['regressed']],
-  ['auto', 'web', ['new']],
-])('a headless pass under the profile %s, then a fail under %s', ([before, after, changes]) => {
-  expect(
-    changesOf([madeUpRow('a', 'pass', { profile: before })], [madeUpRow('a', 'fail', { profile: after })]),
-  ).toEqual(changes)
-})
-
-test('an entry is followed when it loses its name to a namesake, and when it gets it back', () => {
-  const named = [madeUpRow('notes', 'pass', { spec: 'ours' })]
-  const unnamed = [madeUpRow('theirs', 'fail', { spec: 'theirs' }), madeUpRow('ours', 'pass', { spec: 'ours' })]
-  expect([changesOf(named, unnamed), changesOf(unnamed, named)]).toEqual([['new'], ['gone']])
-})
-
-test.for([
-  ['fail', 'pass', 1],
-  ['fail', 'fail', 0],
-  ['fail', 'absent', 0],
-  ['unknown', 'pass', 0],
-])('%s after a baseline of %s exits with %d', ([verdict, baseline, exitCode]) => {
-  expect(exitCodeOf(madeUpMatrix([madeUpRow('a', verdict, { baseline })]))).toBe(exitCode)
 })

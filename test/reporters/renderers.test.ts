@@ -1,8 +1,10 @@
+import { stripVTControlCharacters } from 'node:util'
 import { expect, test } from 'vitest'
 import { badgesOf } from '../../reporters/badges.ts'
 import { annotationsOf } from '../../reporters/github.ts'
 import { renderMatrix } from '../../reporters/markdown.ts'
 import { renderSummary } from '../../reporters/terminal.ts'
+import { compareMatrices } from '../../src/record/compare.ts'
 import { madeUpMatrix, madeUpRow } from '../support/records.ts'
 
 const lostExport = (name) => [
@@ -24,6 +26,47 @@ test('several harnesses make a grid, and failures are grouped by cause', () => {
   expect(renderSummary(TWO_HARNESSES)).toMatch(
     /2 drives \(a, b\).* on dsh 2.0.0\n +import-failed: it imports the removed export x/,
   )
+})
+
+const summaryOf = (...args) => stripVTControlCharacters(renderSummary(...args))
+
+function against(before, after) {
+  const { comparison, rows } = compareMatrices({ rows: before }, { rows: after })
+  return [madeUpMatrix(rows), comparison]
+}
+
+test('a group of failures keeps what each one says', () => {
+  const lacking = (name) => [{ code: 'module-not-found', message: `cannot find ${name}`, cause: 'it lacks a package' }]
+  const rows = Object.entries({ a: 'zod', b: 'yaml', c: 'zod' }).map(([id, name]) => madeUpRow(id, lacking(name)))
+  expect(summaryOf(madeUpMatrix(rows))).toContain(
+    'it lacks a package\n      a, c: cannot find zod\n      b: cannot find yaml\n    fix:',
+  )
+})
+
+test('the grid lines up under Chinese ids', () => {
+  expect(summaryOf(madeUpMatrix([madeUpRow('笔记助手'), madeUpRow('notes')]))).toContain(
+    '  Target    dsh 1.0.0\n  笔记助手  pass\n  notes     pass',
+  )
+})
+
+test('a run that compared nothing says so, and why', () => {
+  const run = against([madeUpRow('a')], [madeUpRow('a', 'unknown')])
+  expect(summaryOf(...run)).toMatch(/network .*a is unknown.*Compared 0 of 1 drive.*nothing was compared$/s)
+  expect(renderMatrix(...run)).toContain('Compared 0 of 1 drive')
+})
+
+test('a newly checked finding is shown as such, and never as the cause of a regression', () => {
+  const late = { code: 'capability-failed', stage: 'capability', message: 'no answer' }
+  const leak = { code: 'unload-leak', message: 'a timer' }
+  const run = against([madeUpRow('a'), madeUpRow('b')], [madeUpRow('a', [late]), madeUpRow('b', [late, leak])])
+  expect(summaryOf(...run)).toContain('✗ b on dsh 1.0.0\n    unload-leak')
+  expect(summaryOf(...run)).toContain(
+    '! a on dsh 1.0.0: newly checked, as the baseline did not run capability\n    capability-failed',
+  )
+  expect(renderMatrix(...run)).toContain(
+    '| Newly checked | a | dsh 1.0.0 | pass | fail | in capability, capability-failed: no answer |',
+  )
+  expect(run[0].rows.map((row) => annotationsOf(row, {}))).toEqual([[], [expect.stringContaining('a timer')]])
 })
 
 test("a plugin's text stays text in Markdown", () => {

@@ -17,7 +17,7 @@ export function registerReports(program: Command): void {
 
   program
     .command('diff')
-    .description('sort targets into regressed, fixed, still failing, new and gone')
+    .description('sort targets into regressed, newly checked, fixed, still failing, new and gone')
     .argument('<old>', 'an output folder, a matrix file, a matrix id, or a dsh version in the latest matrix')
     .argument('<new>', 'the same')
     .option(...OUT)
