@@ -16,12 +16,8 @@ import { registerPatch } from './commands/patch.ts'
 
 const BAD_USAGE = 2
 
-/**
- * Each file in `commands/` declares its flags and imports its work only when it runs, which keeps start-up short.
- * An action reports through `process.exitCode`, or throws a `UsageError`.
- */
-export async function main(argv: string[]): Promise<void> {
-  outliveClosedStreams()
+/** Each file in `commands/` declares its flags and imports its work only when it runs, which keeps start-up short. */
+export function createProgram(): Command {
   const program = new Command('dsh-drive').version(VERSION).enablePositionalOptions().exitOverride()
   registerDrive(program)
   registerReports(program)
@@ -33,8 +29,14 @@ export async function main(argv: string[]): Promise<void> {
   registerBench(program)
   registerMcp(program)
   registerPatch(program)
+  return program
+}
+
+/** An action reports through `process.exitCode`, or throws a `UsageError`. */
+export async function main(argv: string[]): Promise<void> {
+  outliveClosedStreams()
   try {
-    await program.parseAsync(argv, { from: 'user' })
+    await createProgram().parseAsync(argv, { from: 'user' })
   } catch (error) {
     if (error instanceof CommanderError) {
       process.exitCode = error.exitCode === 0 ? 0 : BAD_USAGE

@@ -3,6 +3,7 @@ import { UsageError } from '../../support/errors.ts'
 import type { TargetEntry } from '../../targets/targets-file.ts'
 import { collect, positiveInteger } from '../flags.ts'
 import { interruptible } from '../interruptible.ts'
+import { refuseMistypedCommand } from '../mistyped-command.ts'
 import { printJson } from '../output.ts'
 
 interface DriveFlags {
@@ -67,7 +68,13 @@ export function registerDrive(program: Command): void {
     .option('--resume', 'reuse the records of unchanged targets')
     .option('--rerun-failed', 'drive what was not as expected last time, and keep the rest')
     .option('--baseline <dir|id>', 'fail only on regressions from this run')
-    .action((specs: string[], flags: DriveFlags) => interruptible((signal) => run(specs, flags, signal)))
+    .action((specs: string[], flags: DriveFlags) => {
+      refuseMistypedCommand(
+        specs[0],
+        program.commands.map((command) => command.name()),
+      )
+      return interruptible((signal) => run(specs, flags, signal))
+    })
 }
 
 async function run(specs: string[], flags: DriveFlags, signal: AbortSignal): Promise<void> {
