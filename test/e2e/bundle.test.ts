@@ -57,10 +57,11 @@ async function withBundle(name, { profile = 'headless', config, rows = [], env }
 const jobIdIn = ({ text }) => /drive-batch-\w+/.exec(text)[0]
 
 test.runIf(HARNESSES.length === 2)(
-  'the shipped targets, our own bundle and MCP server among them, go as expected',
+  'the example targets, and our own bundle and MCP server, go as expected',
   async () => {
     const out = scratch()
-    const { exitCode, all } = await cli(['--targets', 'targets/*.yaml', '--out', out], { cwd: PROJECT_ROOT })
+    const targets = ['--targets', 'targets/*.yaml', '--targets', 'test/fixtures/own-targets.yaml']
+    const { exitCode, all } = await cli([...targets, '--out', out], { cwd: PROJECT_ROOT })
     expect(exitCode, all).toBe(0)
     const own = readResults(out).records.filter(({ target }) => target.id.startsWith('own-'))
     expect(own.map(({ verdict, stages }) => [verdict, stages.capability.status])).toEqual(
