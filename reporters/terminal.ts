@@ -21,12 +21,16 @@ const MAX_CELL_WIDTH = 48
 
 const dim = (text: string): string => styleText('dim', text)
 
+/** Where no line can be redrawn, such as in a CI log, this long a silence is broken by naming what is running. */
+const SILENCE_MS = 5000
+
 /** The drives that are running, on one line that is redrawn, under a line for each that has ended. */
 export class Progress {
   readonly #stream: NodeJS.WriteStream
   readonly #running = new Map<string, string>()
   readonly #total: number
   #done = 0
+  #silence: NodeJS.Timeout | undefined
 
   constructor(stream: NodeJS.WriteStream, total: number) {
     this.#stream = stream
@@ -55,10 +59,25 @@ export class Progress {
   }
 
   #draw(finished = ''): void {
-    if (!this.#stream.isTTY) return void this.#stream.write(finished)
+    if (!this.#stream.isTTY) return this.#log(finished)
     // With wrapping off, the terminal cuts the line whatever the width of its characters.
-    const running = [...this.#running].map(([drive, stage]) => `${drive}: ${stage}`).join(', ')
+    const running = this.#runningText()
     this.#stream.write(`\r\x1B[2K${finished}\x1B[?7l${running && `… ${running}`}\x1B[?7h`)
+  }
+
+  #log(text: string, silenceMs = SILENCE_MS): void {
+    if (text !== '') this.#stream.write(text)
+    if (text !== '' || this.#running.size === 0) {
+      clearTimeout(this.#silence)
+      this.#silence = undefined
+    }
+    // Each wait is longer, so that a slow drive does not fill the log.
+    const remind = (): void => this.#log(`… ${this.#runningText()}\n`, Math.min(2 * silenceMs, 60_000))
+    if (this.#running.size > 0) this.#silence ??= setTimeout(remind, silenceMs).unref()
+  }
+
+  #runningText(): string {
+    return [...this.#running].map(([drive, stage]) => `${drive}: ${stage}`).join(', ')
   }
 }
 

@@ -2,8 +2,9 @@ import { realpathSync } from 'node:fs'
 import type { Plugin } from 'vitest/config'
 import { DriveReporter } from '../../reporters/drive-reporter.ts'
 import type { SuiteOptions } from './options.ts'
-import { projectsOf } from './projects.ts'
+import { PROJECT_NAMES, projectsOf, type DriveProject } from './projects.ts'
 import { Suite } from './suite.ts'
+import { wrapLongLines } from './ui-style.ts'
 import { watchSuite } from './watch.ts'
 
 /** Adds drives to a vitest configuration: `plugins: [dshDrive()]`. They are the project `drive`. */
@@ -11,16 +12,18 @@ export function dshDrive(options: SuiteOptions = {}): Plugin {
   let configured = false
   return {
     name: 'dsh-drive',
+    configureServer: wrapLongLines,
     // oxlint-disable-next-line typescript/no-misused-promises -- vitest awaits this hook, though its type says void
     async configureVitest({ vitest, project, injectTestProjects }) {
       // A project that extends the root's configuration has this plugin too.
-      if (configured || !['drive', 'drive alone'].some((name) => vitest.matchesProjectFilter(name))) return
+      if (configured || !Object.values(PROJECT_NAMES).some((name) => vitest.matchesProjectFilter(name))) return
       configured = true
       const notify = (line: string): void => vitest.logger.log(line)
       const suite = await Suite.open({ cwd: project.config.root, ...options }, { notify })
       const folder = `${realpathSync(suite.store.folder)}/suite`
       await suite.generate(folder)
-      await injectTestProjects(projectsOf(suite, folder, vitest.config.watch))
+      const projects = (): DriveProject[] => projectsOf(suite, folder)
+      await injectTestProjects(projects())
       const github = process.env.GITHUB_ACTIONS === 'true'
       vitest.config.reporters.push(
         suite,
@@ -30,7 +33,7 @@ export function dshDrive(options: SuiteOptions = {}): Plugin {
         configured = false
         await suite.closeRun()
       })
-      if (vitest.config.watch) watchSuite(vitest, suite, notify)
+      if (vitest.config.watch) watchSuite(vitest, suite, { notify, projects, inject: injectTestProjects })
     },
   }
 }

@@ -2,24 +2,26 @@ import { join } from 'node:path'
 import type { TestProjectInlineConfiguration } from 'vitest/config'
 import type { PoolRunnerInitializer } from 'vitest/node'
 import { builtFile } from '../support/package-info.ts'
+import { GROUPS } from './module-folder.ts'
 import { STUB_SUFFIX } from './stub.ts'
-import { GROUPS, type Suite } from './suite.ts'
+import type { Suite } from './suite.ts'
 
 /** After any group of the user's own tests, which would compete with the drives' timeouts and benchmarks. */
 const FIRST_GROUP_ORDER = 1000
 
-/** The vitest projects that hold a suite's modules. Unless it is watched, a group with none has no project. */
+export type DriveProject = TestProjectInlineConfiguration & { test: { name: string } }
+
+export const PROJECT_NAMES = { parallel: 'drive', alone: 'drive alone' } as const
+
+/** The vitest projects that hold a suite's modules. `drive alone` is there only if it has any. */
 export function projectsOf(
   suite: Suite,
   folder: string,
-  watch: boolean,
   pool: PoolRunnerInitializer | 'forks' = 'forks',
-): TestProjectInlineConfiguration[] {
-  const moduleIds = [...suite.modules.keys()]
-  const reuses = [...suite.drives.values()].some(({ job }) => job.reusable.length > 0)
-  const groups = GROUPS.filter(
-    (group) => watch || group === 'parallel' || moduleIds.some((id) => id.split('/').at(-2) === group),
-  )
+): DriveProject[] {
+  const drives = [...suite.drives.values()]
+  const reuses = drives.some(({ job }) => job.reusable.length > 0)
+  const groups = GROUPS.filter((group) => group === 'parallel' || drives.some((drive) => drive.group === group))
   return groups.map((group, index) => {
     const maxWorkers = group === 'alone' ? 1 : suite.plan.jobs
     return {
@@ -29,7 +31,7 @@ export function projectsOf(
       // The modules are plain JavaScript, and no tsconfig above them is ours.
       oxc: false,
       test: {
-        name: group === 'alone' ? 'drive alone' : 'drive',
+        name: PROJECT_NAMES[group],
         include: [`*${STUB_SUFFIX}`],
         pool,
         maxWorkers,

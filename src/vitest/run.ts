@@ -1,9 +1,11 @@
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
+import type { Plugin } from 'vitest/config'
 import { BaseSequencer, createVitest, type Reporter, type TestSpecification, type Vitest } from 'vitest/node'
 import { DriveReporter } from '../../reporters/drive-reporter.ts'
 import { UsageError } from '../support/errors.ts'
 import { outliveClosedStreams, STOP_SIGNALS } from '../support/stop-signals.ts'
+import { counted } from '../support/wording.ts'
 import { EXIT, exitCodeOf } from '../record/exit-code.ts'
 import type { Matrix } from '../record/matrix.ts'
 import type { DriveRecord } from '../record/record.ts'
@@ -12,9 +14,10 @@ import type { ReportStore } from '../record/store.ts'
 import { TempRoot } from '../sandbox/temp-root.ts'
 import { FORKS } from './forks.ts'
 import type { SuiteOptions } from './options.ts'
-import { projectsOf } from './projects.ts'
+import { projectsOf, type DriveProject } from './projects.ts'
 import { Suite } from './suite.ts'
-import { watchSuite } from './watch.ts'
+import { wrapLongLines } from './ui-style.ts'
+import { watchSuite, type WatchHost } from './watch.ts'
 
 export interface DriveOptions extends SuiteOptions {
   /** Stops the run. What was finished is kept, and the rest is `interrupted`. */
@@ -56,6 +59,7 @@ export async function drive(options: DriveOptions = {}): Promise<DriveResult> {
     )
   const notify = (line: string): void => void progress?.write(`${line}\n`)
   const suite = await Suite.open(options, { notify, signal })
+  notify(`Driving ${counted(suite.plan.targets.length, 'target')}`)
   const root = await TempRoot.create()
   // vitest ends the process itself when the user quits watch mode.
   const removeRoot = (): void => void root.remove()
@@ -101,6 +105,11 @@ async function runSuite(
   const cancel = (): void => void (signal?.aborted && vitest.cancelCurrentRun('keyboard-input'))
   const canceller: Reporter = { onTestModuleQueued: cancel }
 
+  const projects = (): DriveProject[] => projectsOf(suite, folder, FORKS)
+  // Only a project's plugin is given the way to add a project later.
+  let inject: WatchHost['inject'] | undefined
+  const lendsInject: Plugin = { name: 'dsh-drive', configureVitest: (it) => void (inject = it.injectTestProjects) }
+
   const restoreProcess = snapshotProcess()
   const vitest: Vitest = await createVitest(
     {
@@ -114,26 +123,29 @@ async function runSuite(
       shard: shard && `${shard.index}/${shard.count}`,
       passWithNoTests: true,
       forceRerunTriggers: [],
-      projects: projectsOf(suite, folder, watch, FORKS),
+      projects: projects().map((project) => ({ ...project, plugins: [lendsInject] })),
       reporters: [suite, canceller, ...names.flatMap((name) => vitestReporter(name, suite.store)), reporter],
       sequence: { sequencer: inPlanOrder(suite) },
       attachmentsDir: join(folder, 'attachments'),
     },
-    // Under pnpm the html reporter cannot be found from the generated folder.
-    { resolve: { alias: { '@vitest/ui/reporter': fileURLToPath(import.meta.resolve('@vitest/ui/reporter')) } } },
+    {
+      plugins: [{ name: 'dsh-drive:ui', configureServer: wrapLongLines }],
+      // Under pnpm the html reporter cannot be found from the generated folder.
+      resolve: { alias: { '@vitest/ui/reporter': fileURLToPath(import.meta.resolve('@vitest/ui/reporter')) } },
+    },
     { stdout: options.summary },
   )
   restoreProcess.signals()
   signal?.addEventListener('abort', cancel)
   try {
     signal?.throwIfAborted()
-    if (watch) watchSuite(vitest, suite, notify)
+    const runsEnded = watch && inject && watchSuite(vitest, suite, { notify, signal, projects, inject })
     // Every target may be skipped. The reporter has written the empty matrix by then.
     const { testModules, unhandledErrors } = await vitest.start().catch((error: unknown) => {
       if (suite.drives.size > 0) throw error
       return { testModules: [], unhandledErrors: [] }
     })
-    if (watch) await untilStopped(vitest, signal)
+    if (runsEnded) await untilStopped(vitest, signal, runsEnded)
     const tests = testModules.flatMap((module) => [...module.children.allTests()])
     // A worker that died, or a test that failed with no record, is a fault of ours that only these errors explain.
     const unexplained =
@@ -205,7 +217,11 @@ function snapshotProcess(): { signals: () => void; exitCode: () => void } {
   }
 }
 
-async function untilStopped(vitest: Vitest, signal: AbortSignal | undefined): Promise<void> {
+async function untilStopped(
+  vitest: Vitest,
+  signal: AbortSignal | undefined,
+  runsEnded: () => Promise<void>,
+): Promise<void> {
   const { registerConsoleShortcuts } = await import('vitest/node')
   if (process.stdin.isTTY) outliveClosedStreams([process.stdin])
   const release = process.stdin.isTTY ? registerConsoleShortcuts(vitest, process.stdin, process.stdout) : undefined
@@ -213,6 +229,6 @@ async function untilStopped(vitest: Vitest, signal: AbortSignal | undefined): Pr
     if (signal?.aborted) resolve()
     signal?.addEventListener('abort', () => resolve())
   })
-  await vitest.waitForTestRunEnd()
+  await runsEnded()
   release?.()
 }

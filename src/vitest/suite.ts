@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs'
-import { mkdir, readdir, rm } from 'node:fs/promises'
-import { join, resolve } from 'node:path'
+import { mkdir } from 'node:fs/promises'
+import { isAbsolute, resolve } from 'node:path'
 import pLimit from 'p-limit'
 import type { Reporter, TestSpecification } from 'vitest/node'
 import type { PlannedDrive, PlannedSuite } from '../../reporters/drive-reporter.ts'
 import { columnOf } from '../../reporters/grid.ts'
 import { digestOf } from '../support/digest.ts'
+import { messageOf } from '../support/errors.ts'
 import { FILES_AT_ONCE, writeFile, writeJson } from '../support/files.ts'
 import type { Matrix } from '../record/matrix.ts'
 import { Redactor } from '../redact/redact.ts'
@@ -18,13 +19,12 @@ import { isPlainlyReused } from '../stages/resume.ts'
 import { redactorFor } from '../stages/secrets.ts'
 import { stagesOf } from '../stages/stages.ts'
 import { makePlan, type Plan } from '../targets/plan.ts'
+import { fileNamesOf, type Named } from './file-names.ts'
 import { readHistory, type History } from './history.ts'
 import { Harnesses, jobsOf, namesakeHarnesses } from './jobs.ts'
+import { failingModule, ModuleFolder, type Group } from './module-folder.ts'
 import type { SuiteOptions } from './options.ts'
-import { jobFile, moduleSource, RUN_ROOT, STUB_SUFFIX, stubOf, type Stub } from './stub.ts'
-
-/** Subfolders of the suite's folder. Each is a vitest project, and `alone` runs after `parallel`. */
-export const GROUPS = ['parallel', 'alone'] as const
+import { jobFile, moduleSource, RUN_ROOT, stubOf, type Stub } from './stub.ts'
 
 /** A module costs vitest several times what a reused drive does. */
 const REUSED_PER_MODULE = 100
@@ -32,12 +32,19 @@ const REUSED_PER_MODULE = 100
 export interface GeneratedDrive extends PlannedDrive {
   job: Job
   stub: Stub
+  group: Group
   revision: number
 }
 
 export interface SuiteHost {
   notify: (line: string) => void
   signal?: AbortSignal
+}
+
+export interface RunObserver {
+  opening(drives: GeneratedDrive[]): Promise<void>
+  /** Sees the run's temp root before it is removed. */
+  closing(runRoot: string): Promise<void>
 }
 
 interface Prepared {
@@ -53,8 +60,8 @@ export class Suite implements Reporter, PlannedSuite {
   readonly baseline: Matrix | undefined
   readonly #options: SuiteOptions
   readonly #prepared: Prepared
-  readonly #written = new Map<string, string>()
-  #folder = ''
+  #folder = new ModuleFolder('')
+  #hasRun = false
   #runRoot: TempRoot | undefined
   plan: Plan
   drives = new Map<string, GeneratedDrive>()
@@ -62,8 +69,9 @@ export class Suite implements Reporter, PlannedSuite {
   modules = new Map<string, GeneratedDrive[]>()
   skipped: Matrix['skipped']
   shard: Matrix['shard']
-  /** Sees each run's temp root before it is removed. */
-  beforeRunCloses: ((runRoot: string) => Promise<void>) | undefined
+  /** In watch mode, why the targets file as last saved cannot be used. */
+  problem: string | undefined
+  observer: RunObserver | undefined
 
   private constructor(options: SuiteOptions, plan: Plan, store: ReportStore, prepared: Prepared) {
     this.#options = options
@@ -96,13 +104,18 @@ export class Suite implements Reporter, PlannedSuite {
    * Finds the harnesses and writes a module per drive into `folder`, which is ours alone. With `gathersReused`, drives
    * that have nothing to run share modules; that will not do where vitest shards or reruns by module.
    */
-  async generate(folder = this.#folder, { gathersReused = false } = {}): Promise<void> {
-    this.#folder = folder
+  async generate(folder: string, { gathersReused = false } = {}): Promise<void> {
+    this.#folder = new ModuleFolder(folder)
+    await this.#planDrives(gathersReused)
+    await this.write()
+  }
+
+  async #planDrives(gathersReused: boolean): Promise<void> {
     const jobs = await jobsOf(this.plan, this.#prepared.harnesses, this.#options)
     const variants = Map.groupBy(jobs, ({ id }) => id)
     const harnessNames = namesakeHarnesses(jobs, this.#options)
     const drives = new Map<string, GeneratedDrive>()
-    let gathered = 0
+    const gathered: GeneratedDrive[] = []
     for (const [index, planned] of jobs.entries()) {
       const redactor = await redactorFor(planned)
       const { spec, harness, profile, settings } = planned
@@ -112,10 +125,9 @@ export class Suite implements Reporter, PlannedSuite {
       const where = variants.get(job.id)?.length === 1 ? '' : ` (${columnOf(column)})`
       const stub = await stubOf(job, redactor.line(job.id + where), redactor)
       const group = stagesOf(job).some(({ exclusive }) => exclusive) ? 'alone' : 'parallel'
-      const isGathered = gathersReused && group === 'parallel' && (await isPlainlyReused(job, this.#prepared.registry))
-      const name = isGathered ? `reused-${Math.floor(gathered++ / REUSED_PER_MODULE)}` : stub.key
-      drives.set(stub.key, {
-        moduleId: join(folder, group, name + STUB_SUFFIX).replaceAll('\\', '/'),
+      const drive: GeneratedDrive = {
+        moduleId: '',
+        group,
         job,
         stub,
         index,
@@ -130,24 +142,35 @@ export class Suite implements Reporter, PlannedSuite {
         source: job.source,
         folder: spec.kind === 'path' && !spec.integration ? spec.location : undefined,
         revision: this.drives.get(stub.key)?.revision ?? 0,
-      })
+      }
+      drives.set(stub.key, drive)
+      if (gathersReused && group === 'parallel' && (await isPlainlyReused(job, this.#prepared.registry)))
+        gathered.push(drive)
     }
+    const nameOf = ({ target, job: { harness }, profile }: GeneratedDrive): Named => ({
+      id: target.id ?? '',
+      // A path differs from machine to machine.
+      harness: isAbsolute(harness.name) ? harness.version : harness.name,
+      profile,
+    })
+    for (const [drive, name] of fileNamesOf([...drives.values()], nameOf))
+      drive.moduleId = this.#folder.moduleId(drive.group, name)
+    for (const [place, drive] of gathered.entries())
+      drive.moduleId = this.#folder.moduleId(drive.group, `reused ${Math.floor(place / REUSED_PER_MODULE)}`)
     this.drives = drives
     this.modules = Map.groupBy(drives.values(), ({ moduleId }) => moduleId)
     this.skipped = new Redactor().deep(this.plan.skipped)
-    await this.#writeStubs()
   }
 
-  /** For watch mode: reads the targets again, and rewrites only the modules whose drive has changed. */
+  /** For watch mode: reads the targets again. If they cannot be used, the drives stay as they are. */
   async replan(): Promise<void> {
-    this.plan = await makePlan(this.#options)
-    await this.generate()
-  }
-
-  /** For watch mode: makes vitest run these drives again. */
-  async touch(drives: GeneratedDrive[]): Promise<void> {
-    for (const drive of drives) drive.revision++
-    await this.#writeStubs()
+    try {
+      this.plan = await makePlan(this.#options)
+      await this.#planDrives(false)
+      this.problem = undefined
+    } catch (error) {
+      this.problem = new Redactor().text(messageOf(error))
+    }
   }
 
   /** The same in every shard of one plan. */
@@ -160,7 +183,7 @@ export class Suite implements Reporter, PlannedSuite {
       ({ moduleId, project }) => this.modules.get(moduleId)?.map((drive) => ({ ...drive, project })) ?? [],
     )
     if (ours.length === 0) return
-    await this.closeRun()
+    await this.observer?.opening(ours)
     const root = (this.#runRoot = await TempRoot.create()).path
     const confines = ours.some(({ job }) => job.settings.confine)
     const run = {
@@ -169,8 +192,11 @@ export class Suite implements Reporter, PlannedSuite {
       registry: this.#prepared.registry,
       whyNoConfinement: confines ? await whyNoConfinement() : undefined,
     }
+    // A rerun is asked for by a change or by the user, and a stored record answers neither.
+    const afresh = this.#hasRun && { reusable: [] }
+    this.#hasRun = true
     await pLimit(FILES_AT_ONCE).map(ours, ({ job, stub }) =>
-      writeJson(jobFile(root, stub.key), { job, run }, { durable: false }),
+      writeJson(jobFile(root, stub.key), { job: { ...job, ...afresh }, run }, { durable: false }),
     )
     for (const project of new Set(ours.map((drive) => drive.project)))
       (project.provide as (name: string, value: string) => void)(RUN_ROOT, root)
@@ -185,7 +211,7 @@ export class Suite implements Reporter, PlannedSuite {
     const runRoot = this.#runRoot
     if (!runRoot) return
     this.#runRoot = undefined
-    await this.beforeRunCloses?.(runRoot.path)
+    await this.observer?.closing(runRoot.path)
     for (const root of await TempRoot.registered()) {
       if (!root.belongsTo(runRoot) || root.kept) continue
       root.endStrays()
@@ -194,24 +220,19 @@ export class Suite implements Reporter, PlannedSuite {
     runRoot.remove()
   }
 
-  async #writeStubs(): Promise<void> {
-    await pLimit(FILES_AT_ONCE).map(this.modules, async ([moduleId, drives]) => {
+  /** Writes the modules. In watch mode vitest reruns those that change, and `again` changes these drives' too. */
+  async write(again: Iterable<GeneratedDrive> = []): Promise<void> {
+    for (const drive of again) drive.revision++
+    const sources = new Map<string, string>()
+    for (const [moduleId, drives] of this.modules) {
       // A target that only moved within its file is unchanged. The digest is salted, as settings can be secret.
       const state = drives.map(({ job, revision }) => [revision, { ...job, source: undefined }])
       const stubs = drives.map(({ stub }) => stub)
-      const source = moduleSource(stubs, drives[0]?.index ?? 0, digestOf(SALT, state))
-      if (this.#written.get(moduleId) !== source) await writeFile(moduleId, source, { durable: false })
-      this.#written.set(moduleId, source)
-    })
-    for (const group of GROUPS) {
-      await mkdir(join(this.#folder, group), { recursive: true })
-      for (const name of await readdir(join(this.#folder, group))) {
-        const moduleId = join(this.#folder, group, name).replaceAll('\\', '/')
-        if (this.modules.has(moduleId) || !name.endsWith(STUB_SUFFIX)) continue
-        this.#written.delete(moduleId)
-        await rm(moduleId, { force: true })
-      }
+      sources.set(moduleId, moduleSource(stubs, drives[0]?.index ?? 0, digestOf(SALT, state)))
     }
+    if (this.problem !== undefined)
+      sources.set(this.#folder.moduleId('parallel', 'targets file'), failingModule('can be read', this.problem))
+    await this.#folder.write(sources)
   }
 }
 

@@ -1,18 +1,18 @@
 import { statSync } from 'node:fs'
-import { stat } from 'node:fs/promises'
 import { basename, isAbsolute, relative, resolve, sep } from 'node:path'
 import glob from 'fast-glob'
-import type { Vitest } from 'vitest/node'
+import type { Vitest, VitestPluginContext } from 'vitest/node'
 import { messageOf } from '../support/errors.ts'
 import { readJsonIfValid } from '../support/files.ts'
 import { Redactor } from '../redact/redact.ts'
 import { specsOf, type Job } from '../stages/job.ts'
 import { packResultFile, packSchema } from '../stages/pack.ts'
-import type { Suite } from './suite.ts'
+import { BuildWatch, NEVER_SOURCE } from './build-watch.ts'
+import type { DriveProject } from './projects.ts'
+import { queueRuns } from './run-queue.ts'
+import type { Suite, SuiteHost } from './suite.ts'
 
 const QUIET_MS = 150
-/** File times come from a coarser clock than ours. */
-const CLOCK_SLACK_MS = 20
 
 const isIn = (folder: string, path: string): boolean => (path + sep).startsWith(folder + sep)
 
@@ -37,66 +37,96 @@ function localPathsOf(job: Job): string[] {
   return [...local.map(({ location }) => location), ...words.flat().filter(isFile)]
 }
 
-/** Rewrites the modules that a changed plugin or targets file touches, which makes vitest rerun just those. */
-export function watchSuite(vitest: Vitest, suite: Suite, notify: (line: string) => void): void {
+export interface WatchHost extends SuiteHost {
+  /** The projects that the suite needs now, and vitest's way to add one. */
+  projects: () => DriveProject[]
+  inject: VitestPluginContext['injectTestProjects']
+}
+
+/**
+ * Rewrites the modules that a changed plugin or targets file touches, which makes vitest rerun just those.
+ * The result waits for the runs that have been asked for so far.
+ */
+export function watchSuite(vitest: Vitest, suite: Suite, host: WatchHost): () => Promise<void> {
   const { watcher } = vitest.vite
+  const inTurn = queueRuns(vitest, host.signal)
+  /** When each path was last seen to change. */
   const changes = new Map<string, number>()
-  const packs = new Map<string, { from: number; to: number }>()
+  const savedDuringBuild = new Set<string>()
+  const builds = new Map<string, BuildWatch>()
+  let running = new Set<string>()
   let timer: NodeJS.Timeout | undefined
+
   const watchAll = (): unknown =>
     watcher.add([...suite.plan.files, ...[...suite.drives.values()].flatMap(({ job }) => localPathsOf(job))])
-
-  suite.beforeRunCloses = async (runRoot) => {
-    for (const { job } of suite.drives.values()) {
-      for (const folder of localPathsOf(job)) {
-        const pack = await readJsonIfValid(packResultFile(runRoot, folder, job.settings.allowBuilds), packSchema)
-        if (pack) packs.set(folder, pack)
-      }
-    }
+  const isNoSource = (folder: string, path: string): boolean =>
+    isIn(suite.store.folder, path) ||
+    suite.plan.files.includes(path) ||
+    relative(folder, path)
+      .split(sep)
+      .some((part) => NEVER_SOURCE.includes(part))
+  const buildOf = (folder: string): BuildWatch => {
+    const build = builds.get(folder) ?? new BuildWatch(folder, (path) => isNoSource(folder, path))
+    builds.set(folder, build)
+    return build
   }
 
-  /** What was written while its folder was being packed is the build's output, and must not start another run. */
-  const isEdit = async (path: string, seenAt: number, folder: string): Promise<boolean> => {
-    const isOurs =
-      isIn(suite.store.folder, path) ||
-      relative(folder, path)
-        .split(sep)
-        .some((part) => /^(?:node_modules|\.git|\.vitest)$/.test(part))
-    if (!isIn(folder, path) || isOurs) return false
-    const stats = await stat(path).catch(() => undefined)
-    const { from = 0, to = 0 } = packs.get(folder) ?? {}
-    // A deletion has no time of its own, and is seen a little late.
-    const [at, slack] = stats ? [stats.ctimeMs, CLOCK_SLACK_MS] : [seenAt, 1000]
-    return at < from - CLOCK_SLACK_MS ? !packs.has(folder) : at > to + slack
+  suite.observer = {
+    async opening(drives) {
+      running = new Set(drives.flatMap(({ job }) => localPathsOf(job)))
+      for (const folder of running) await buildOf(folder).beforeRun()
+    },
+    async closing(runRoot) {
+      for (const folder of running) {
+        const files = [true, false].map((allowBuilds) => packResultFile(runRoot, folder, allowBuilds))
+        const packs = await Promise.all(files.map((file) => readJsonIfValid(file, packSchema)))
+        for (const path of await buildOf(folder).afterRun(packs.filter((pack) => pack !== undefined)))
+          savedDuringBuild.add(path)
+      }
+      if (savedDuringBuild.size > 0) applySoon()
+    },
+  }
+
+  const replan = async (): Promise<void> => {
+    await suite.replan()
+    if (suite.problem !== undefined) return host.notify(suite.problem)
+    const isMissing = ({ test: { name } }: DriveProject): boolean =>
+      vitest.matchesProjectFilter(name) && !vitest.projects.some((project) => project.name === name)
+    // A project notices new modules only once it has looked for some.
+    for (const project of await host.inject(host.projects().filter(isMissing))) await project.globTestFiles()
+    watchAll()
   }
 
   const apply = async (): Promise<void> => {
-    await vitest.waitForTestRunEnd()
-    const changed = [...changes]
+    const [changed, duringBuild] = [[...changes], [...savedDuringBuild]]
     changes.clear()
+    savedDuringBuild.clear()
     // A new package.json may be a new match of a glob, or a folder that was missing.
-    if (changed.some(([path]) => suite.plan.files.includes(path) || basename(path) === 'package.json')) {
-      await suite.replan()
-      watchAll()
+    if (changed.some(([path]) => suite.plan.files.includes(path) || basename(path) === 'package.json')) await replan()
+    const drives = [...suite.drives.values()]
+    const edited = new Set<string>()
+    for (const folder of new Set(drives.flatMap(({ job }) => localPathsOf(job)))) {
+      if (duringBuild.some((path) => isIn(folder, path))) edited.add(folder)
+      for (const [path, seenAt] of changed) {
+        if (isIn(folder, path) && !isNoSource(folder, path) && (await buildOf(folder).isSave(path, seenAt)))
+          edited.add(folder)
+      }
     }
-    const touched = []
-    for (const drive of suite.drives.values()) {
-      const edits = localPathsOf(drive.job).flatMap((folder) =>
-        changed.map(([path, at]) => !suite.plan.files.includes(path) && isEdit(path, at, folder)),
-      )
-      if ((await Promise.all(edits.filter((edit) => edit !== false))).includes(true)) touched.push(drive)
-    }
-    await suite.touch(touched)
+    await suite.write(drives.filter(({ job }) => localPathsOf(job).some((folder) => edited.has(folder))))
   }
 
-  let applying = Promise.resolve()
+  const applySoon = (): void => {
+    clearTimeout(timer)
+    const complain = (error: unknown): void => host.notify(new Redactor().text(messageOf(error)))
+    timer = setTimeout(() => void inTurn(apply).catch(complain), QUIET_MS).unref()
+  }
+
   watcher.on('all', (event, path) => {
     if (event === 'addDir' || event === 'unlinkDir' || suite.modules.has(path) || isIn(suite.store.folder, path)) return
     changes.set(resolve(path), Date.now())
-    clearTimeout(timer)
-    timer = setTimeout(() => {
-      applying = applying.then(apply).catch((error: unknown) => notify(new Redactor().text(messageOf(error))))
-    }, QUIET_MS).unref()
+    applySoon()
   })
+  vitest.onClose(() => clearTimeout(timer))
   watchAll()
+  return () => inTurn(() => {})
 }
