@@ -1,10 +1,10 @@
-import { z } from 'zod'
+import { readAsDsh } from '../harness/patch-file/dsh-yaml.ts'
 import { credentialsIn } from '../redact/credentials.ts'
 import { readText } from '../support/files.ts'
 import { Redactor } from '../redact/redact.ts'
 import type { Environment } from '../sandbox/environment.ts'
 import type { DriveSettings, Target } from '../targets/target.ts'
-import { readYamlFile } from '../targets/yaml-file.ts'
+import { MAX_YAML_BYTES } from '../targets/yaml-file.ts'
 
 const MAX_NPMRC_BYTES = 2 ** 20
 
@@ -32,10 +32,9 @@ export async function redactorFor({ settings, spec }: Pick<Target, 'settings' | 
   const files = [integration?.type === 'patch' && integration.file, overlay].filter((file) => typeof file === 'string')
   const patches = await Promise.all(
     files.map((file) =>
-      readYamlFile(file, z.unknown()).then(
-        ({ value }) => value,
-        () => undefined,
-      ),
+      readText(file, MAX_YAML_BYTES)
+        .then((text) => readAsDsh(file, text))
+        .catch(() => undefined),
     ),
   )
   return new Redactor([

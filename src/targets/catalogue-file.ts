@@ -1,13 +1,15 @@
 import { readdir, stat } from 'node:fs/promises'
 import { join } from 'node:path'
-import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser'
+import { parse } from 'jsonc-parser'
 import { z } from 'zod'
 import { messageOf, UsageError } from '../support/errors.ts'
 import { readText } from '../support/files.ts'
+import { checkCount, checkJson, checkYamlSize } from './catalogue-size.ts'
 import { parseOrExplain } from './explain-issues.ts'
-import { readYamlFile } from './yaml-file.ts'
+import { MAX_YAML_BYTES, parseYaml, readYamlFile } from './yaml-file.ts'
 
 export const MAX_CATALOGUE_BYTES = 64 * 2 ** 20
+const MAX_COMMAND_LENGTH = 4000
 const YAML_NAME = /\.ya?ml$/i
 
 /** One entry of a catalogue. `place` is its file, and its line or position there. */
@@ -21,18 +23,34 @@ const listSchema = z.union([z.array(z.unknown()), z.object({ plugins: z.array(z.
 /** Reads a catalogue of any form. It throws only if the catalogue as a whole cannot be read. */
 export async function readCatalogue(path: string): Promise<Listing[]> {
   if ((await stat(path).catch(() => undefined))?.isDirectory()) return readFolder(path)
-  if (YAML_NAME.test(path)) return listingsOf((await readYamlFile(path, z.unknown())).value, path)
-  const text = await readText(path, MAX_CATALOGUE_BYTES)
-  if (/\.jsonc?$/i.test(path)) return listingsOf(parseJson(text, path), path)
-  return text.split(/\r\n?|\n/).flatMap((line, index) => {
-    const entry = line.replace(/(?:^|\s)#.*/s, '').trim()
-    return entry ? [listingOf(entry, `${path}:${index + 1}`)] : []
-  })
+  const isYaml = YAML_NAME.test(path)
+  const text = await readText(path, isYaml ? MAX_YAML_BYTES : MAX_CATALOGUE_BYTES)
+  if (isYaml) {
+    checkYamlSize(text, path)
+    return listingsOf(parseYaml(path, text, z.unknown()).value, path)
+  }
+  if (!/\.jsonc?$/i.test(path)) return readLines(text, path)
+  checkJson(text, path)
+  return listingsOf(parse(text), path)
+}
+
+/** It never splits the text, as millions of short lines would take gigabytes. */
+function readLines(text: string, path: string): Listing[] {
+  const listings: Listing[] = []
+  let [line, at] = [1, 0]
+  for (const { 0: content, index } of text.matchAll(/(?<![^\r\n])[^\S\r\n]*[^\s#][^\r\n]*/g)) {
+    for (; at < index; at++) if (text[at] === '\n' || (text[at] === '\r' && text[at + 1] !== '\n')) line++
+    listings.push(listingOf(content.replace(/\s#.*/s, '').trim(), `${path}:${line}`))
+    checkCount(listings.length, path)
+  }
+  return listings
 }
 
 async function readFolder(folder: string): Promise<Listing[]> {
   const listings: Listing[] = []
-  for (const name of (await readdir(folder)).filter((it) => YAML_NAME.test(it) && !it.startsWith('.')).sort()) {
+  const names = (await readdir(folder)).filter((it) => YAML_NAME.test(it) && !it.startsWith('.'))
+  checkCount(names.length, folder)
+  for (const name of names.sort()) {
     const place = join(folder, name)
     try {
       listings.push(listingOf((await readYamlFile(place, fieldsSchema)).value, place))
@@ -43,19 +61,11 @@ async function readFolder(folder: string): Promise<Listing[]> {
   return listings
 }
 
-function parseJson(text: string, path: string): unknown {
-  const errors: ParseError[] = []
-  const value: unknown = parse(text, errors, { allowTrailingComma: true })
-  const [first] = errors
-  if (!first) return value
-  const line = text.slice(0, first.offset).split('\n').length
-  throw new UsageError(`${path}:${line}: not valid JSON (${printParseErrorCode(first.error)})`)
-}
-
 function listingsOf(content: unknown, path: string): Listing[] {
   const list = listSchema.safeParse(content).data
   if (!list) throw new UsageError(`${path}: expected a list of plugins, or one under the key "plugins"`)
   const entries = Array.isArray(list) ? list : list.plugins
+  checkCount(entries.length, path)
   return entries.map((entry, index) => listingOf(entry, `${path}, entry ${index + 1}`))
 }
 
@@ -74,6 +84,7 @@ function listingOf(entry: unknown, place: string): Listing {
 
 /** The spec in `dsh plugin --profile web add SPEC`. The line is only read; no shell ever sees it. */
 function specOfCommand(line: string): string {
+  if (line.length > MAX_COMMAND_LENGTH) throw new Error(`its install line is over ${MAX_COMMAND_LENGTH} characters`)
   const words = (line.match(/"[^"]*"|'[^']*'|\S+/g) ?? []).map((word) => word.replace(/^(["'])(.*)\1$/s, '$2'))
   const comment = words.findIndex((word) => word.startsWith('#'))
   const operands = words

@@ -1,13 +1,14 @@
 import { realpathSync, statSync } from 'node:fs'
 import { basename, dirname, isAbsolute, relative, sep } from 'node:path'
-import { messageOf, UsageError } from '../support/errors.ts'
+import { messageOf } from '../support/errors.ts'
 import { readCatalogue, type Listing } from './catalogue-file.ts'
+import { TooManyEntries } from './catalogue-size.ts'
 import type { Candidate, EntryContext } from './expand.ts'
 import { suggestion } from './explain-issues.ts'
 import type { GivenSettings } from './settings.ts'
 import { localPath, parseSpec, type Spec } from './spec.ts'
 import { layered, resolveSettings } from './target.ts'
-import { idSchema, MAX_TARGETS, type CatalogueEntry } from './targets-file.ts'
+import { idSchema, type CatalogueEntry } from './targets-file.ts'
 
 const MAX_SPEC_LENGTH = 2000
 
@@ -28,13 +29,13 @@ export async function expandCatalogue(entry: CatalogueEntry, context: EntryConte
     spec: { text: id, kind: 'path', name: id, location: path, problem },
   })
 
-  const listings = await readCatalogue(relative('.', path) || '.').catch(messageOf)
+  const listings = await readCatalogue(relative('.', path) || '.').catch((error: unknown) => {
+    if (error instanceof TooManyEntries) throw error
+    return messageOf(error)
+  })
   // As a target of its own it stops no other, and the run still does not pass.
   if (typeof listings === 'string') return [undriven(text, listings)]
   if (listings.length === 0) return [undriven(text, `${text} lists no plugin`)]
-
-  if (listings.length > MAX_TARGETS)
-    throw new UsageError(`${text} lists more than ${MAX_TARGETS} plugins; split it over runs`)
 
   const folder = statSync(path).isDirectory() ? path : dirname(path)
   const given = new Map(Object.entries(overrides))

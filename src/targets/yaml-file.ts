@@ -22,12 +22,14 @@ const MAX_PROBLEMS_SHOWN = 10
 /** What pasting or an editor leaves in a file. YAML takes it for content, and then complains of something else. */
 const SLIPS: [RegExp, string][] = [
   [/^[ -]*[\u00A0\u3000]|:[\u00A0\u3000]/m, 'a no-break or wide space is text to YAML; use plain spaces'],
-  [/\r(?!\n)/, 'a line ends in CR alone; save the file with LF or CRLF'],
   [/^```/m, 'a Markdown fence is not YAML; remove it'],
 ]
 
 /** dsh's `!!js` tag, as the object that dsh itself reads it into. Nothing here evaluates it. */
 export const JS_TAG: ScalarTag = { tag: 'tag:yaml.org,2002:js', resolve: (source) => ({ __jsExpr: source }) }
+
+/** YAML ends a line at CR alone too, but the library does not. Every offset stays as it is. */
+export const withoutLoneCr = (text: string): string => text.replaceAll(/\r(?!\n)/g, '\n')
 
 export interface YamlFile<T> {
   value: T
@@ -40,6 +42,8 @@ export interface YamlOptions {
   keepSourceTokens?: boolean
   /** Changes the document before its values are read. */
   revise?: (document: Document) => void
+  /** Gives the values instead, for a file that another program reads with another parser. */
+  read?: () => unknown
 }
 
 /** Reads a user's YAML or JSON file. Every refusal names the file, the line and the cause. */
@@ -52,10 +56,10 @@ export function parseYaml<T>(
   file: string,
   text: string,
   schema: z.ZodType<T>,
-  { keepSourceTokens, revise }: YamlOptions = {},
+  { keepSourceTokens, revise, read }: YamlOptions = {},
 ): YamlFile<T> {
   const lineCounter = new LineCounter()
-  const document = parseDocument(text, {
+  const document = parseDocument(withoutLoneCr(text), {
     lineCounter,
     keepSourceTokens,
     customTags: [JS_TAG],
@@ -88,7 +92,7 @@ export function parseYaml<T>(
     refuse(0, messageOf(error))
   }
   const lineOf = (path: readonly PropertyKey[]): number => lineAt(offsetOf(document.contents, path))
-  const parsed = schema.safeParse(data, { reportInput: true })
+  const parsed = schema.safeParse(read ? read() : data, { reportInput: true })
   if (parsed.success) return { value: parsed.data, document, lineOf }
   const problems = explainIssues(parsed.error.issues.slice(0, MAX_PROBLEMS_SHOWN), schema).slice(0, MAX_PROBLEMS_SHOWN)
   throw refusal(problems.map(({ path, message }) => ({ line: lineOf(path), message })))

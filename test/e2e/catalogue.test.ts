@@ -1,8 +1,12 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { pathToFileURL } from 'node:url'
+import { execa } from 'execa'
+import { create } from 'tar'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { whyNoConfinement } from '../../src/sandbox/confine.ts'
-import { cli } from '../support/cli.ts'
+import { builtFile } from '../../src/support/package-info.ts'
+import { cli, PROJECT_ROOT } from '../support/cli.ts'
 import { commitAll, git } from '../support/git.ts'
 import { available } from '../support/needs.ts'
 import {
@@ -110,6 +114,31 @@ test('--resume drives again what may have been put right outside the plugin', as
   expect((await driveTargets(cwd, file, [], { ACME_KEY: 'wrong-value' })).matrix.totals.fail).toBe(2)
   registry.publish(join(cwd, writePlugin(cwd, 'late')))
   expect((await driveTargets(cwd, file, ['--resume'], { ACME_KEY: 'right-value' })).matrix.totals.pass).toBe(2)
+})
+
+test("a tarball that breaks in its next version fails its test and the run, against 0.1.0's baseline", async () => {
+  const cwd = scratch()
+  writePlugin(cwd, 'package', { ...THROWS, manifest: { name: 'dsh-notes', version: '1.3.0' } })
+  await create({ cwd, file: join(cwd, 'build-8.tgz'), gzip: true }, ['package'])
+  const baseline = join(PROJECT_ROOT, 'test/fixtures/releases/0.1.0/out')
+  const file = { defaults, targets: ['./build-8.tgz'] }
+  const { result } = await driveTargets(cwd, file, ['--baseline', baseline, '--reporter', 'json'])
+  expect(result).toMatchObject({ exitCode: 1, stdout: expect.stringMatching(/Regressed \(1\).*Compared 1 of 1/s) })
+  expect(JSON.parse(readFileSync(join(cwd, '.dsh-drive/vitest.json'), 'utf8')).numFailedTests).toBe(1)
+})
+
+test('a run that could compare nothing exits with 3, also as a part of a vitest configuration', async () => {
+  const cwd = scratch()
+  await storeDrives(join(cwd, 'before'), [madeUpDrive('a')])
+  const options = { targets: ['./a'], baseline: 'before', settings: defaults }
+  writeTree(cwd, {
+    'vitest.config.mjs': `import { dshDrive } from '${pathToFileURL(builtFile('src/index.js')).href}'
+      export default { plugins: [dshDrive(${JSON.stringify(options)})] }`,
+  })
+  const inconclusive = { exitCode: 3, stdout: expect.stringMatching(/no such folder.*Compared 0 of 1/s) }
+  expect(await cli(['./a', '--baseline', 'before', '--dsh', NPM_DSH], { cwd })).toMatchObject(inconclusive)
+  const vitest = join(PROJECT_ROOT, 'node_modules/.bin/vitest')
+  expect(await execa(vitest, ['run'], { cwd, reject: false })).toMatchObject(inconclusive)
 })
 
 test('a baseline does not excuse a catalogue that cannot be read', async () => {

@@ -30,7 +30,7 @@ test.each(HARNESSES)('dsh %s reads the file after each add and remove', async (n
       return dump.stdout
     }
     const neighbour = '\uFEFF# mine\r\n- insert:\r\n  - {id: neighbour, name: "other"} # stays'
-    for (const before of [neighbour, '[]\n']) {
+    for (const before of [neighbour, neighbour.replaceAll('\n', ''), '[]\n']) {
       writeTree(sandbox.dshHome, { 'cordis.patch.yml': before })
       expect(await patchThenDump('add', 'first.yml')).toMatch(
         /command: first-server\s+env:\s+A: !!js process\.env\.NOTES/,
@@ -38,7 +38,7 @@ test.each(HARNESSES)('dsh %s reads the file after each add and remove', async (n
       expect((await patchThenDump('add', 'second.yml')).match(/(?:first|second)-server/g)).toEqual(['second-server'])
       const after = await patchThenDump('remove', 'mcp-notes')
       expect(after).not.toContain('mcp-notes')
-      expect(after.includes('id: neighbour')).toBe(before === neighbour)
+      expect(after.includes('id: neighbour')).toBe(before.includes('neighbour'))
       expect(readFileSync(join(sandbox.dshHome, 'cordis.patch.yml'), 'utf8')).toBe(before)
     }
   })

@@ -5,8 +5,10 @@ import { scratchFolders } from '../support/scratch.ts'
 
 const scratch = scratchFolders()
 
-async function redactorOf(target) {
-  const { targets } = await makePlan({ cwd: scratch({ 'targets.yaml': JSON.stringify({ targets: [target] }) }) })
+async function redactorOf(target, files = {}) {
+  const { targets } = await makePlan({
+    cwd: scratch({ ...files, 'targets.yaml': JSON.stringify({ targets: [target] }) }),
+  })
   return redactorFor(targets[0])
 }
 
@@ -23,6 +25,11 @@ test.for<[object, string]>([
   [{ database: 'postgres://me:q1w2e3r4@db/app' }, 'q1w2e3r4'],
 ])('the config %j makes %j a secret', async ([config, secret]) => {
   expect((await redactorOf({ spec: 'dsh-notes', config })).text(`refused ${secret}`)).toBe('refused [redacted]')
+})
+
+test('a secret is known in any patch file that dsh reads, though it bends the rules of YAML', async () => {
+  const files = { 'notes.yml': '# Mine\r- id: notes\r  config: {\r  password: q1w2e3r4\r}\r' }
+  expect((await redactorOf({ patch: 'notes.yml' }, files)).text('refused q1w2e3r4')).toBe('refused [redacted]')
 })
 
 test('settings that are no credentials stay readable', async () => {

@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { makePlan } from '../../src/targets/plan.ts'
+import { MAX_TARGETS } from '../../src/targets/targets-file.ts'
 import { MAX_ALIASES, MAX_YAML_BYTES } from '../../src/targets/yaml-file.ts'
 import { scratchFolders } from '../support/scratch.ts'
 
@@ -22,6 +23,7 @@ targets:
 test.for([
   ['a BOM', `\uFEFF${CLEAN}`],
   ['CRLF', CLEAN.replaceAll('\n', '\r\n')],
+  ['CR alone', `# Ours\n${CLEAN}`.replaceAll('\n', '\r')],
   ['comments and blank lines', `# Ours\n\n${CLEAN.replaceAll('\n', ' # why\n\n')}`],
   ['no last line end', CLEAN.trimEnd()],
 ])('%s changes nothing', async ([, content]) => {
@@ -91,7 +93,7 @@ describe('a file is refused with its line and the cause', () => {
     ['bad YAML', 'targets:\n\t- a', ':2: Tabs'],
     ['a no-break space', 'targets:\n\u00A0\u00A0- a', ':2: a no-break or wide space'],
     ['a wide space', 'targets: [a]\ndefaults:\n  retries:\u30001', ':3: a no-break or wide space'],
-    ['CR alone', 'targets:\r  - a\r', ':1: a line ends in CR alone'],
+    ['a slip after lines that end in CR', '# Ours\rtargets: [a]\rtargets: [b]', ':3: the key "targets"'],
     ['a fence', '```yaml\ntargets: [a]\n```', ':1: a Markdown fence'],
     ['no targets', 'targets: []', ':1: targets must not be empty'],
     ['UTF-16', Buffer.from('\uFEFFtargets: [a]', 'utf16le'), 'not UTF-8 text'],
@@ -194,6 +196,31 @@ describe('a catalogue', () => {
     ]
     const { targets } = await listedBy('list.json', { 'list.json': JSON.stringify(list) })
     expect(targets.map(({ id }) => id)).toEqual(['dsh-a', 'dsh-b', 'c'])
+  })
+
+  const tooMany = MAX_TARGETS + 2
+  // What follows the entries would be another error, if it were read.
+  test.for([
+    ['list.txt', 'a\r'.repeat(tooMany)],
+    ['list.json', `[${'"a",'.repeat(tooMany)} oops`],
+    ['list.json', `{"about": [1], "plugins": [${'{"npm": ["a"]},'.repeat(tooMany)} oops`],
+    ['list.yaml', `${'- a\n'.repeat(tooMany)}"oops`],
+    ['list.yaml', `plugins: [${'{npm: a},'.repeat(tooMany)} "oops`],
+  ])('is refused as soon as it is over the limit: $0 %#', async ([name, content]) => {
+    await expect(listedBy(name, { [name]: content })).rejects.toThrow(`lists more than ${MAX_TARGETS} plugins`)
+  })
+
+  test.for([
+    ['list.txt', `${'# a\n\n'.repeat(tooMany)}dsh-a`],
+    ['list.json', `{"tags": [${'1,'.repeat(tooMany)}], "plugins": [{"npm": "dsh-a", "x": [${'1,'.repeat(tooMany)}]}]}`],
+    ['list.yaml', `tags:\n${'- 1\n'.repeat(tooMany)}plugins: [{npm: dsh-a, x: [${'1,'.repeat(tooMany)}]}]`],
+  ])('may hold any amount that is no entry: $0', async ([name, content]) => {
+    expect((await listedBy(name, { [name]: content })).specs).toEqual([['dsh-a', 'dsh-a']])
+  })
+
+  test('names the line of a fault in JSON, whatever the line ends', async () => {
+    const { targets } = await listedBy('list.json', { 'list.json': '[\r"a",\r\n"b"\n"c"]' })
+    expect(targets[0].spec.problem).toContain('list.json:4: not valid JSON')
   })
 
   test('that is not there is a target that cannot pass', async () => {

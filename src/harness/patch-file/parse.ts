@@ -1,6 +1,7 @@
 import type { Document } from 'yaml'
 import { z } from 'zod'
 import { parseYaml } from '../../targets/yaml-file.ts'
+import { readAsDsh } from './dsh-yaml.ts'
 
 export type Mapping = Record<string, unknown>
 export type Path = (string | number)[]
@@ -27,8 +28,12 @@ export interface PatchFile {
 // No more than dsh itself relies on. An empty file counts as an empty list.
 const patchListSchema = z.array(z.looseObject({ insert: z.array(z.looseObject({})).nullish() })).nullable()
 
+/** The values are those that dsh reads. `document` only says where in the text they stand. */
 export function parsePatchFile(file: string, text: string): PatchFile {
-  const { value, document, lineOf } = parseYaml(file, text, patchListSchema, { keepSourceTokens: true })
+  const { value, document, lineOf } = parseYaml(file, text, patchListSchema, {
+    keepSourceTokens: true,
+    read: () => readAsDsh(file, text),
+  })
   const patches = value ?? []
   const entryAt = (path: Path, kind: Entry['kind'], value: Mapping, group?: string): Entry[] => {
     const entry = { kind, id: idOf(value), group, value, path, line: lineOf(path) }

@@ -8,6 +8,8 @@ export interface Item {
   block: string[]
 }
 
+export const LINE_BREAK = /\r\n?|\n/
+
 const JS_WRITER: ScalarTag = {
   ...JS_TAG,
   identify: (value) => value instanceof Object && '__jsExpr' in value,
@@ -25,8 +27,8 @@ export function itemOf({ text, document }: PatchFile, { path, value }: Entry): I
   const margin = new RegExp(`^ {0,${start - lineStart(text, start)}}`)
   const lines = text
     .slice(start, lineEnd(text, contentEnd(node)))
-    .replace(/\r?\n$/, '')
-    .split(/\r?\n/)
+    .replace(/(?:\r\n?|\n)$/, '')
+    .split(LINE_BREAK)
   return { value, block: lines.map((line, index) => (index ? indent(line.replace(margin, ''), 2) : `- ${line}`)) }
 }
 
@@ -59,7 +61,7 @@ function dependsOnPlace(root: Node, text: string): boolean {
 /** Whether a `{…}` is all of a one-line item of a block list. */
 function standsAlone(node: Node, text: string): boolean {
   const [start = 0, end = 0] = node.range ?? []
-  return /^ *- +$/.test(text.slice(lineStart(text, start), start)) && !text.slice(start, end).includes('\n')
+  return /^ *- +$/.test(text.slice(lineStart(text, start), start)) && !LINE_BREAK.test(text.slice(start, end))
 }
 
 /** Where a node's last value ends. The library's own range also takes in the comments after it. */
@@ -70,12 +72,15 @@ export function contentEnd(node: unknown): number {
 }
 
 export function lineStart(text: string, offset: number): number {
-  return offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1
+  const before = text.slice(0, offset)
+  return Math.max(before.lastIndexOf('\n'), before.lastIndexOf('\r')) + 1
 }
 
 /** The start of the next line, unless `offset` is one already. */
 export function lineEnd(text: string, offset: number): number {
-  return text.indexOf('\n', offset - 1) + 1 || text.length
+  const from = Math.max(0, offset - 1)
+  const lineBreak = LINE_BREAK.exec(text.slice(from))
+  return lineBreak ? from + lineBreak.index + lineBreak[0].length : text.length
 }
 
 export function indent(line: string, width: number): string {

@@ -1,10 +1,10 @@
 // Edits to one list item, made in the text, so that every other byte stays as it is.
 import { CST, isNode, isSeq, type YAMLSeq } from 'yaml'
 import type { PatchFile, Path } from './parse.ts'
-import { contentEnd, flowText, indent, type Item, lineEnd, lineStart } from './source.ts'
+import { contentEnd, flowText, indent, type Item, LINE_BREAK, lineEnd, lineStart } from './source.ts'
 
 /** A `[]` that a block list can take the place of, and give back to. An indented comment would join that list. */
-const EMPTY_LIST_LINE = /(?<=^|\n)\[\](?:\r?\n(?!\s*[ \t]#)|$)/y
+const EMPTY_LIST_LINE = /(?<=^|[\r\n])\[\](?:(?:\r?\n|\r(?!\n))(?!\s*[ \t]#)|$)/y
 
 /** Adds a patch at the end of the file's list. */
 export function appendItem({ text, document }: PatchFile, item: Item): string {
@@ -76,13 +76,16 @@ function blockItem(text: string, list: YAMLSeq, index: number): BlockItem {
   const start = lineStart(text, dash)
   const column = dash - start
   const end = lineEnd(text, contentEnd(list.items[index]))
-  const indentedComments = new RegExp(String.raw`(?:(?:[ \t]*\r?\n)* {${column + 1},}#.*(?:\r?\n|$))*`, 'y')
+  const indentedComments = new RegExp(
+    String.raw`(?:(?:[ \t\r\n]*[\r\n])? {${column + 1},}#[^\r\n]*(?:\r\n?|\n|$))*`,
+    'y',
+  )
   const below = matchAt(indentedComments, text, end) ?? ''
   return { start, end: end + below.length, column, commentsBelow: commentLines(below) }
 }
 
 function commentLines(text: string): string[] {
-  return [...text.matchAll(/^[ \t]*(#.*)/gm)].map(([, comment = '']) => comment)
+  return [...text.matchAll(/^[ \t]*(#[^\r\n]*)/gm)].map(([, comment = '']) => comment)
 }
 
 function flowItem(list: YAMLSeq, index: number): { start: number; end: number } {
@@ -98,13 +101,13 @@ function tokensBefore({ srcToken }: YAMLSeq, index: number): CST.SourceToken[] {
 
 /** Replaces whole lines, with the file's own line ends. A file that has no final one gains none. */
 function replaceLines(text: string, start: number, end: number, lines: string[], column = 0): string {
-  const lineBreak = /\r?\n/.exec(text)?.[0] ?? '\n'
+  const lineBreak = LINE_BREAK.exec(text)?.[0] ?? '\n'
   const indented = lines.map((line) => indent(line, column))
-  if (end < text.length || text.endsWith('\n') || text === '') {
+  if (end < text.length || /(?:^|[\r\n])$/.test(text)) {
     return splice(text, start, end, indented.map((line) => line + lineBreak).join(''))
   }
   const before = text.slice(0, start)
-  if (lines.length === 0) return before.replace(/(?<=[^\r\n])\r?\n$/, '')
+  if (lines.length === 0) return before.replace(/(?<=[^\r\n])(?:\r\n?|\n)$/, '')
   return before + (start === end ? lineBreak : '') + indented.join(lineBreak)
 }
 

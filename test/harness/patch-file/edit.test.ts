@@ -1,5 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { readAsDsh } from '../../../src/harness/patch-file/dsh-yaml.ts'
 import { addEntries, removeEntries } from '../../../src/harness/patch-file/edit.ts'
 import { parsePatchFile } from '../../../src/harness/patch-file/parse.ts'
 
@@ -99,6 +100,35 @@ test.each([
   expect(remove(before, 'x')).toBe(after)
 })
 
+test.for(['\r', '\r\r\n'])('a file whose lines end in %j is read past its first comment', (lineEnd) => {
+  const before = ['# mine', '- id: a', '  disabled: true', ''].join(lineEnd)
+  expect(home(before).entries).toMatchObject([{ id: 'a', value: { disabled: true } }])
+  expect(home(add(before, ROW)).entries).toMatchObject([{ id: 'a' }, { id: 'x' }])
+  expect(remove(add(before, ROW), 'x')).toBe(before)
+})
+
+test.for([
+  ['- {id: a, v: [0b11, -0x1F, -.5]}', [3, -31, '-.5']],
+  ['- {id: a, v: {<<: {b: 1}}}', { '<<': { b: 1 } }],
+  ['%YAML 1.1\n---\n- {id: a, v: yes}', 'yes'],
+])('%j means what it means to dsh', ([text, meant]) => {
+  expect(home(text).entries[0].value.v).toEqual(meant)
+})
+
+test.for(['!!timestamp 2001-01-01', '!!binary aGk=', 'a\u001Bb', '1 # \0', '{1: a, "1": b}'])(
+  'the value %j, which would stop dsh from booting, is not added',
+  (value) => {
+    expect(() => add('[]', `- id: a\n  config: ${value}\n`)).toThrow(/^new\.yml:2: dsh cannot read this: [^\n]+$/)
+  },
+)
+
+test.for([
+  '&a [*a]',
+  Array.from({ length: 40 }, (_, n) => (n ? `- &a${n} [*a${n - 1}, *a${n - 1}]` : '- &a0 []')).join('\n'),
+])('aliases cannot make a tree without end %#', (text) => {
+  expect(() => readAsDsh('home.yml', text)).toThrow('home.yml: more than')
+})
+
 test('an edit that would reach another entry is refused', () => {
   const shared = '- insert: [{id: x, name: p, config: &c 1}]\n- {id: y, config: *c}\n'
   expect(() => remove(shared, 'x')).toThrow(/^home\.yml: cannot change "x": .*\*c names no anchor/)
@@ -168,7 +198,7 @@ const file = (list: fc.Arbitrary<string[]>) =>
       list,
       gap,
       fc.constantFrom([], [''], ['...', '']),
-      fc.constantFrom('\n', '\r\n'),
+      fc.constantFrom('\n', '\r\n', '\r'),
     )
     .map(([above, start, body, below, end, lineEnd]) => [above, start, body, below, end].flat().join(lineEnd))
 const meaning = (text: string) => home(text).entries.map(({ kind, id, group, value }) => ({ kind, id, group, value }))
