@@ -118,6 +118,8 @@ export class DriveReporter implements Reporter {
     const all = [...drives.values()]
     const targets = all.map(({ target }) => ({ id: target.id, target: target.spec }))
     const { comparison, rows: judged = rows } = baseline ? compareMatrices(baseline, { rows }, targets) : {}
+    // The other shards' targets are not gone.
+    if (comparison && shard) comparison.gone = []
     const comparable = baseline && all.filter((drive) => hasVerdict(drive.baseline?.verdict)).length
     const durationMs = Date.now() - this.#startedAt
     const matrix = (this.matrix = matrixOf(judged, { durationMs, skipped, shard: shard && { ...shard, comparable } }))

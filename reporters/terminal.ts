@@ -1,8 +1,8 @@
 import { relative } from 'node:path'
 import { styleText } from 'node:util'
 import { caseOutcome } from '../src/record/case-result.ts'
-import type { Comparison } from '../src/record/compare.ts'
-import { comparedNothing, failsTheRun } from '../src/record/exit-code.ts'
+import { wasCompared, type Comparison } from '../src/record/compare.ts'
+import { comparedNothing, failsTheRun, storedChanges } from '../src/record/exit-code.ts'
 import type { Finding } from '../src/record/findings.ts'
 import { isAsExpected, nameOf, type Matrix, type MatrixRow } from '../src/record/matrix.ts'
 import type { ReportStore } from '../src/record/store.ts'
@@ -89,11 +89,6 @@ export function renderSummary(matrix: Matrix, comparison?: Comparison): string {
     surprises.map((row) => (row.verdict === 'unknown' ? row : { ...row, findings: judgedFindings(row) })),
   )
   const passedInstead = surprises.filter(({ verdict }) => verdict === 'pass').slice(0, MAX_CAUSES)
-  const ending = comparison
-    ? endingOf(comparison, surprises)
-    : surprises.length > 0
-      ? `${surprises.length} not as expected`
-      : 'all as expected'
   return [
     gridText(matrix),
     casesText(matrix),
@@ -109,7 +104,7 @@ export function renderSummary(matrix: Matrix, comparison?: Comparison): string {
       .map(({ id, reason }) => dim(`- skipped ${id}: ${reason}`))
       .join('\n'),
     comparison && renderChanges(comparison),
-    `${totalsLine(matrix)} in ${duration(matrix.durationMs)}${matrix.rows.length > 0 ? `; ${ending}` : ''}`,
+    `${totalsLine(matrix)} in ${duration(matrix.durationMs)}${matrix.rows.length > 0 ? `; ${endingOf(matrix, surprises)}` : ''}`,
   ]
     .filter(Boolean)
     .join('\n\n')
@@ -126,10 +121,15 @@ export function renderChanges(comparison: Comparison): string {
   return [...lines, comparedLine(comparison)].join('\n')
 }
 
-function endingOf({ regressed, compared }: Comparison, surprises: MatrixRow[]): string {
-  if (regressed.length > 0) return `${regressed.length} regressed`
-  if (compared === 0) return 'nothing was compared'
-  return surprises.length > 0 ? `${surprises.length} not as expected` : 'no regression'
+/** It goes by the rows, as shards that were run with a baseline are judged by it when they are merged. */
+function endingOf(matrix: Matrix, surprises: MatrixRow[]): string {
+  const changes = storedChanges(matrix)
+  const compared = changes.filter(wasCompared).length
+  const regressed = changes.filter((kind) => kind === 'regressed').length
+  if (changes.length > 0 && compared === 0) return 'nothing was compared'
+  if (surprises.length > regressed) return `${surprises.length} not as expected`
+  if (changes.length === 0) return 'all as expected'
+  return `${regressed > 0 ? `${regressed} regressed` : 'no regression'} (${compared} compared)`
 }
 
 function groupText(group: CauseGroup): string {

@@ -1,5 +1,13 @@
 import type { Baseline } from './baseline.ts'
-import { hasVerdict, kindOfChange, storedBaseline, wasCompared, type Comparison, type Outcome } from './compare.ts'
+import {
+  hasVerdict,
+  kindOfChange,
+  storedBaseline,
+  wasCompared,
+  type Comparison,
+  type KindOfChange,
+  type Outcome,
+} from './compare.ts'
 import { isAsExpected, type Matrix, type MatrixRow } from './matrix.ts'
 
 export const EXIT = { asExpected: 0, surprise: 1, badUsage: 2, onlyUnknown: 3 } as const
@@ -19,12 +27,17 @@ export function failsTheRun(row: Judged): boolean {
   return baseline === undefined || droveNothing || kindOfChange(row, baseline) === 'regressed'
 }
 
-/** Whether a run had a baseline and could hold no drive against it, so that "no regression" would mean nothing. */
-export function comparedNothing({ rows, shard }: Matrix): boolean {
-  const kinds = rows.flatMap((row) => {
+/** How each drive fared against the baseline that it was run with, if there was one. */
+export function storedChanges({ rows }: Pick<Matrix, 'rows'>): KindOfChange[] {
+  return rows.flatMap((row) => {
     const baseline = storedBaseline(row)
     return baseline ? [kindOfChange(row, baseline)] : []
   })
+}
+
+/** Whether a run had a baseline and could hold no drive against it, so that "no regression" would mean nothing. */
+export function comparedNothing({ rows, shard }: Matrix): boolean {
+  const kinds = storedChanges({ rows })
   if (kinds.length === 0 || kinds.some(wasCompared)) return false
   // By chance a shard can get only new targets. It has done its part if it could drive them.
   const leavesItToOtherShards =

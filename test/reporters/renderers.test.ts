@@ -55,6 +55,11 @@ test('a run that compared nothing says so, and why', () => {
   expect(renderMatrix(...run)).toContain('Compared 0 of 1 drive')
 })
 
+test('shards that were run with a baseline say how much was compared when they are merged without one', () => {
+  const [matrix] = against([madeUpRow('a', 'fail')], [madeUpRow('a', 'fail'), madeUpRow('b')])
+  expect(summaryOf(matrix)).toMatch(/no regression \(1 compared\)$/)
+})
+
 test('a newly checked finding is shown as such, and never as the cause of a regression', () => {
   const late = { code: 'capability-failed', stage: 'capability', message: 'no answer' }
   const leak = { code: 'unload-leak', message: 'a timer' }
