@@ -38,6 +38,9 @@ importers:
       js-yaml:
         specifier: ^4.3.3
         version: 4.3.3
+      json-schema-faker:
+        specifier: ^0.6.4
+        version: 0.6.4
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
@@ -1175,6 +1178,10 @@ packages:
 
   js-yaml@4.3.3:
     resolution: {integrity: sha512-Ba8qCsNXxvfnGJyExbqwstn5IFwq8XC2HkzWmJasttDy0B+wDPhZ6CfwcSpSUcgjChic8VBPQG0yumFhofT0rQ==}
+    hasBin: true
+
+  json-schema-faker@0.6.4:
+    resolution: {integrity: sha512-wffgXi/0Fv9wfNRFMsS5pe6vnABDFPDe4w2Y2uoS0ldvPS8+uTWpIlJ1Unzm3uh3VpH17O5Jj7hvO0gXkhcV+Q==}
     hasBin: true
 
   json-schema-traverse@1.0.0:
@@ -2518,6 +2525,8 @@ snapshots:
   js-yaml@4.3.3:
     dependencies:
       argparse: 2.0.1
+
+  json-schema-faker@0.6.4: {}
 
   json-schema-traverse@1.0.0: {}
 

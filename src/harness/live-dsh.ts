@@ -13,9 +13,11 @@ import {
   type Answer,
   type JournalEntry,
   type Operation,
+  type ProbeConfig,
   type Requests,
   type Turn,
 } from './probe/protocol.ts'
+import { OfflineRelay } from './offline-relay.ts'
 import { MCP_CLIENT } from './probe/servers.ts'
 
 export const PROBE_ROW = 'dsh-drive-probe'
@@ -41,6 +43,10 @@ export interface LaunchOptions {
   serverIdleMs?: number
   /** The sandbox's workspace by default. */
   cwd?: string
+  /** Rows whose registrations the probe is to see. They load after it. */
+  watchedRows?: Row[]
+  /** Confines dsh with no network. It then reaches only the probe's link and these loopback ports of ours. */
+  offline?: { ports: number[] }
 }
 
 /** A running dsh with the probe in it. */
@@ -49,12 +55,20 @@ export class LiveDsh {
   readonly #link: ProbeLink
   readonly #journalFile: string
   readonly #options: LaunchOptions
+  readonly #relay: OfflineRelay | undefined
   #deadline: number
   /** Whether a question went unanswered until the deadline. */
   timedOut = false
   hasExited = false
 
-  private constructor(child: RunningProcess, link: ProbeLink, journalFile: string, options: LaunchOptions) {
+  private constructor(
+    child: RunningProcess,
+    link: ProbeLink,
+    journalFile: string,
+    options: LaunchOptions,
+    relay?: OfflineRelay,
+  ) {
+    this.#relay = relay
     this.process = child
     this.#link = link
     this.#journalFile = journalFile
@@ -63,6 +77,7 @@ export class LiveDsh {
     void child.exited.then(() => {
       this.hasExited = true
       link.close()
+      relay?.close()
     })
   }
 
@@ -71,22 +86,40 @@ export class LiveDsh {
     const journal = dsh.sandbox.path('drive', `${name}.jsonl`)
     const link = new ProbeLink()
     const { serverIdleMs = options.timeoutMs, cwd = dsh.sandbox.workspace } = options
-    const config = { journal, port: await link.listen(), gate: GATE, serverGate: SERVER_GATE, serverIdleMs }
+    const port = await link.listen()
+    const relay = options.offline && new OfflineRelay(dsh.sandbox.root.path, [port, ...options.offline.ports])
+    const watchesUse = options.watchedRows !== undefined
+    const config: ProbeConfig = {
+      journal,
+      port,
+      relay: relay?.config,
+      watchesUse,
+      gate: GATE,
+      serverGate: SERVER_GATE,
+      serverIdleMs,
+    }
     const probe = { insert: [{ id: PROBE_ROW, name: pathToFileURL(join(PROBE_FOLDER, 'index.js')).href, config }] }
     const patch = await dsh
-      .writePatch(name, [probe, ...runnerPatches(options), ...serverPatches(options)])
+      .writePatch(name, [probe, ...runnerPatches(options), ...gatePatches(options)])
       .catch((error: unknown) => {
         link.close()
+        relay?.close()
         throw error
       })
     const child = dsh.start([...options.patchFiles, patch], appArguments(options), {
       cwd,
       env: options.env,
+      offline: relay !== undefined,
       // Only a backstop: questions end at the deadline, while dsh can still say what it is waiting for.
       timeoutMs: MAX_TIMEOUT_MS,
       survivorGraceMs: SURVIVOR_GRACE_MS,
     })
-    return new LiveDsh(child, link, journal, options)
+    return new LiveDsh(child, link, journal, options, relay)
+  }
+
+  /** The port of this machine's loopback that leads to one of dsh's. They differ where dsh is offline. */
+  async reachablePort(port: number): Promise<number> {
+    return this.#relay?.expose((socket) => this.#link.ask('dial', { port, socket })) ?? port
   }
 
   /** Gives the questions that follow the whole time limit again. */
@@ -154,8 +187,10 @@ function runnerPatches({ rows, task }: LaunchOptions): object[] {
   return [waitingFor(GATE, runner)]
 }
 
-const serverPatches = ({ rows }: LaunchOptions): object[] =>
-  rows.filter(({ id, name }) => name === MCP_CLIENT && id !== undefined).map((row) => waitingFor(SERVER_GATE, row))
+const gatePatches = ({ rows, watchedRows = [] }: LaunchOptions): object[] =>
+  [...rows.filter(({ name }) => name === MCP_CLIENT), ...watchedRows]
+    .filter(({ id }) => id !== undefined)
+    .map((row) => waitingFor(SERVER_GATE, row))
 
 function waitingFor(service: string, { id, inject = [] }: Row): object {
   return {

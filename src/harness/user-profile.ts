@@ -30,6 +30,8 @@ export async function profileTargets(name: string, home: string = userDshHome())
   const entries: TargetEntry[] = plugins.map((plugin) => ({
     ...plugin,
     profile,
+    // What a user has installed was not named as a target, so it gets no made-up calls.
+    exercise: false,
     // Alone, a plugin may wait for a service of another. The drive of them all tells whether it gets it.
     expect: others.length > 0 ? ['pass', 'service-missing'] : 'pass',
   }))
@@ -39,6 +41,7 @@ export async function profileTargets(name: string, home: string = userDshHome())
       spec: first.spec,
       with: others.map(({ spec }) => spec),
       together: true,
+      exercise: false,
       profile,
     })
   for (const id of Object.keys(dependencies).filter((it) => !bundles.has(it)))

@@ -20,6 +20,7 @@ export const chatCompletions: Protocol = {
       prompt: messages
         .flatMap(({ role, content }) => (role === 'system' || role === 'user' ? [textOf(content)] : []))
         .join('\n'),
+      system: messages.flatMap(({ role, content }) => (role === 'system' ? [textOf(content)] : [])),
     }
   },
 

@@ -27,6 +27,8 @@ export interface ModelRequest {
   results: ToolResult[]
   /** The system prompt and the user messages. */
   prompt: string
+  /** The system prompt. A harness that does not rewrite it appends each new version. */
+  system: string[]
 }
 
 export interface ModelReply {
@@ -41,7 +43,7 @@ export interface ModelReply {
 export type Script = (request: ModelRequest) => ModelReply
 
 export interface Protocol {
-  read(body: unknown): Pick<ModelRequest, 'tools' | 'results' | 'prompt'>
+  read(body: unknown): Pick<ModelRequest, 'tools' | 'results' | 'prompt' | 'system'>
   /** The payloads of the reply's server-sent events. */
   write(reply: ModelReply): string[]
 }

@@ -31,6 +31,10 @@ export const messages: Protocol = {
           callId === undefined ? [] : [{ callId, text: textOf(content), isError }],
         ),
       prompt: [request.system, ...toModel].map(textOf).join('\n'),
+      system: [
+        request.system,
+        ...request.messages.flatMap(({ role, content }) => (role === 'system' ? [content] : [])),
+      ].map(textOf),
     }
   },
 

@@ -81,6 +81,11 @@ const FINDINGS = {
     "Ship a browser bundle that calls `window.__ModuleLoader__.load({ id, factory })` with the package's name as `id`, and that activates.",
   ],
   'capability-failed': ['error', 'plugin', 'Fix the tool or command, or correct the `capability` entry.'],
+  'tool-broken': [
+    'error',
+    'plugin',
+    'Fix the tool or command. A `capability` entry with these arguments repeats the call.',
+  ],
   'mcp-failed': [
     'error',
     'plugin',
@@ -145,10 +150,21 @@ const FINDINGS = {
     'plugin',
     'Edit the text of the patch file in place; parsing and dumping it loses comments.',
   ],
+  'prompt-unstable': [
+    'warn',
+    'plugin',
+    'Keep sections and tools the same for a whole session, and put what changes in `ctx.systemPrompt.context()`.',
+  ],
+  'busy-when-idle': ['warn', 'plugin', 'Wait for an event, or poll with a pause, instead of looping.'],
   'over-budget': ['warn', 'plugin', 'Make the plugin cheaper, or raise the limit under `budgets`.'],
   'not-checked': ['warn', 'environment', 'Drive again where this check can run.'],
 
   'files-left': ['note', 'plugin', 'Say in the README where the plugin keeps its data.'],
+  'not-exercised': [
+    'note',
+    'target',
+    'Give each a `capability` entry with real arguments, or name it in `exercise` to allow made-up ones.',
+  ],
   'listener-failed': ['note', 'plugin', 'Fix the listener: dsh catches its error and goes on without its work.'],
   'env-stripped': ['note', 'plugin', "Pass the value in the server's argv, in a file, or under the row's `env`."],
   'baseline-differs': ['note', 'target', 'Measure the baseline again, on this machine and with this manifest.'],

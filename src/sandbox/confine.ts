@@ -11,10 +11,12 @@ export interface Mounts {
   writable: string[]
   /** What must stay readable even if it lies in a hidden folder. */
   readable: string[]
+  /** Gives it a network of its own, with nothing on it. */
+  offline?: boolean
 }
 
-/** The argv prefix that runs a program under bubblewrap. The network stays open. */
-export function confinedArgv({ writable, readable }: Mounts): string[] {
+/** The argv prefix that runs a program under bubblewrap. */
+export function confinedArgv({ writable, readable, offline }: Mounts): string[] {
   const real = (paths: (string | undefined)[]): string[] => [
     ...new Set(paths.flatMap((path) => (path && existsSync(path) ? [realpathSync(path)] : []))),
   ]
@@ -46,6 +48,7 @@ export function confinedArgv({ writable, readable }: Mounts): string[] {
   return [
     which.sync('bwrap', { nothrow: true }) ?? 'bwrap',
     ...'--ro-bind / / --dev /dev --proc /proc --unshare-pid --unshare-ipc --cap-drop ALL'.split(' '),
+    ...(offline ? ['--unshare-net'] : []),
     ...outermost.flatMap((folder) => ['--tmpfs', folder]),
     ...shown.flatMap((path) => ['--ro-bind', path, path]),
     ...writable.flatMap((path) => ['--bind', path, path]),
@@ -54,10 +57,10 @@ export function confinedArgv({ writable, readable }: Mounts): string[] {
 }
 
 /** Why programs cannot be confined on this machine, or nothing if they can. */
-export async function whyNoConfinement(): Promise<string | undefined> {
+export async function whyNoConfinement(offline = false): Promise<string | undefined> {
   if (process.platform !== 'linux') return 'it needs Linux'
   if (!which.sync('bwrap', { nothrow: true })) return 'bubblewrap (bwrap) is not installed'
-  const argv = [...confinedArgv({ writable: [], readable: [] }), process.execPath, '--version']
+  const argv = [...confinedArgv({ writable: [], readable: [], offline }), process.execPath, '--version']
   const trial = await runProcess(argv, { cwd: '/', env: allowlistedEnvironment(), timeoutMs: 30_000 })
   return trial.exitCode === 0 ? undefined : `bwrap ${describeEnding(trial)}: ${trial.stderr.trim()}`
 }

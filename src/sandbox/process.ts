@@ -43,6 +43,8 @@ export interface ProcessResult {
 }
 
 export interface RunningProcess {
+  /** Absent if it could not be started. */
+  pid?: number
   /** Settles once the child and its descendants are gone. It never rejects. */
   result: Promise<ProcessResult>
   /** Settles as soon as the child itself has exited. */
@@ -129,6 +131,7 @@ export function startProcess([file = '', ...args]: readonly string[], options: P
     }
   }
   return {
+    pid: child.pid,
     result: settle(),
     exited,
     kill,

@@ -18,7 +18,11 @@ export interface SandboxOptions {
   writable?: string[]
 }
 
-export type SandboxProcessOptions = Partial<ProcessOptions> & Pick<ProcessOptions, 'timeoutMs'>
+export type SandboxProcessOptions = Partial<ProcessOptions> &
+  Pick<ProcessOptions, 'timeoutMs'> & {
+    /** Confines this child, whatever the sandbox's options, and gives it no network. */
+    offline?: boolean
+  }
 
 /** One drive's own DSH_HOME, HOME, temp folder, workspace and pnpm store, and the children that run in them. */
 export class Sandbox {
@@ -73,12 +77,16 @@ export class Sandbox {
 
   /** What goes before a child's argv: bubblewrap when confined, else nothing. */
   get argvPrefix(): string[] {
-    const { confine, readable = [], writable = [] } = this.options
-    return confine ? confinedArgv({ readable, writable: [this.root.path, ...writable] }) : []
+    return this.options.confine ? this.#bubblewrap(false) : []
   }
 
-  start(argv: readonly string[], options: SandboxProcessOptions): RunningProcess {
-    const child = startProcess([...this.argvPrefix, ...argv], {
+  #bubblewrap(offline: boolean): string[] {
+    const { readable = [], writable = [] } = this.options
+    return confinedArgv({ readable, writable: [this.root.path, ...writable], offline })
+  }
+
+  start(argv: readonly string[], { offline, ...options }: SandboxProcessOptions): RunningProcess {
+    const child = startProcess([...(offline ? this.#bubblewrap(true) : this.argvPrefix), ...argv], {
       cwd: this.workspace,
       signal: this.options.signal,
       sandboxRoot: this.root.path,

@@ -45,6 +45,10 @@ export const settingsSchema = z
     together: z.boolean().describe('Whether the companions are under test as much as the target.'),
     upgradeFrom: textSchema.describe('A spec to install and boot first, in the same home.'),
     capability: oneOrMany(capabilitySchema).describe('Tools and commands to call, in order.'),
+    use: z.boolean().describe('Whether the plugin is used as in its first five minutes. On by default.'),
+    exercise: z
+      .union([z.literal('auto'), z.boolean(), z.array(textSchema)])
+      .describe('Which tools and /commands get made-up calls: auto where that is safe, all, none, or those named.'),
     config: z.record(z.string(), z.json()).describe("Merged over the `config` of the plugin's row."),
     overlay: z
       .union([textSchema, z.array(z.record(z.string(), z.json()))])

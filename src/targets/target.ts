@@ -23,6 +23,8 @@ export const driveSettingsSchema = z.object({
   together: given.together.default(false),
   upgradeFrom: specSchema.optional(),
   capability: z.array(capabilitySchema),
+  use: given.use.default(true),
+  exercise: given.exercise.default('auto'),
   /** Globs, and the folder that they are relative to. */
   cases: z.object({ patterns: z.array(z.string()), base: z.string() }).optional(),
   bench: z.object({ manifest: z.string(), baseline: z.string().optional() }).optional(),

@@ -64,20 +64,37 @@ export interface ToolExecution {
   callId: string
 }
 
+export interface ToolDefinition {
+  execute(input: unknown, execution: ToolExecution): unknown
+  output: { render(input: unknown, value: unknown): unknown }
+}
+
+export interface ToolOutcome {
+  isError: boolean
+  content: unknown
+  error?: { message?: string; info?: { code?: string } }
+}
+
 interface Services {
   loader: { entries(): Iterable<Entry>; await(): Promise<void> }
   appReady: { onReady(listener: () => void): void }
   hmr: { configs?: Map<string, unknown> }
   agents: { get(id: string): Agent | undefined; create(options: object): Promise<{ agent: Agent }> }
   agentDefaultModel: { currentSelection(): { provider: string; model: string } }
-  agentPresets: { resolve(id?: string): Promise<{ id: string }>; mount(ctx: Context, id?: string): Promise<unknown> }
+  agentPresets: {
+    list(): Promise<{ id: string }[]>
+    resolve(id?: string): Promise<{ id: string }>
+    mount(ctx: Context, id?: string): Promise<unknown>
+  }
   sessions: { flush(session: object): Promise<unknown> }
   tools: {
-    schemas(agent?: Agent): { name: string; parameters?: unknown }[]
+    schemas(agent?: Agent): { name: string; description?: string; parameters?: unknown }[]
+    presentAs(mode: string): unknown
+    defaultMode?: string
     guardReason?(execution: ToolExecution): string | undefined
   }
   commands: {
-    list(agent: Agent): { name: string }[]
+    list(agent: Agent): { name: string; description?: string; input?: { hint?: string } }[]
     execute(
       agent: Agent,
       line: string,
@@ -85,6 +102,16 @@ interface Services {
     ): Promise<{ result: { kind: string; text?: string } } | undefined>
   }
   clientModules: { graph(): { entries: { id: string; url: string }[] } }
+  apiProxy: {
+    sessions: {
+      history(request: { rpcId: string; payload: { sessionId: string } }): Promise<{
+        result: { ok: boolean; error?: { message: string } }
+      }>
+    }
+  }
+  sessionController: {
+    follow(request: { address: { kind: 'session'; sessionId: string } }, signal: AbortSignal): AsyncIterable<unknown>
+  }
   sessionPersistence: {
     inspect?(id: string): Promise<unknown>
     open(id: string, mode: 'read'): Promise<{ read(): Promise<unknown>; close(): Promise<void> }>
@@ -105,6 +132,21 @@ export function need<Name extends keyof Services>(root: Context, name: Name): Se
 
 export function allFibers(root: Context): Fiber[] {
   return [...root.registry.values()].flatMap(({ fibers }) => [...fibers])
+}
+
+/** Hands over the object behind a service as soon as it is there, and each one that replaces it. */
+export function onService(root: Context, name: string, listener: (service: object) => void): void {
+  const seen = new WeakSet<object>()
+  const look = (changed: unknown): void => {
+    if (changed !== name) return
+    for (const { value } of allServices(root).filter((service) => service.name === name)) {
+      if (typeof value !== 'object' || value === null || seen.has(value)) continue
+      seen.add(value)
+      listener(value)
+    }
+  }
+  look(name)
+  root.on('internal/service', look, { global: true })
 }
 
 export function allServices(root: Context): { name: unknown; value: unknown }[] {

@@ -1,10 +1,13 @@
-import { connect } from 'node:net'
 import { createInterface } from 'node:readline'
+import { Calls } from './calls.ts'
 import { allServices, need, rootOf, type Context } from './cordis.ts'
 import { causesOf, noteFailures, openJournal } from './journal.ts'
 import type { Answer, Operation, ProbeConfig, Requests, Turn } from './protocol.ts'
+import { watchRegistrations } from './registrations.ts'
+import { connectToDrive, dial } from './relay.ts'
 import { Reloading } from './reloading.ts'
 import { watchServers } from './servers.ts'
+import { otherSessionKinds, readHistory, readSession } from './sessions.ts'
 import { launcherReady, snapshotOf, timeActivations, treeSettled } from './tree.ts'
 import { Turns } from './turns.ts'
 
@@ -28,12 +31,15 @@ export function apply(ctx: Context, config: ProbeConfig): void {
   closeGate = ctx.provide(config.gate, {})
 }
 
-function start(root: Context, { journal, port, serverIdleMs }: ProbeConfig): void {
+function start(root: Context, config: ProbeConfig): void {
+  const { journal, serverIdleMs, watchesUse = false } = config
   const note = openJournal(journal)
   noteFailures(root, note)
   timeActivations(root)
   watchServers(root, note, serverIdleMs)
   const turns = new Turns(root, note)
+  const calls = new Calls(root, note, watchesUse)
+  const registrations = watchesUse ? watchRegistrations(root) : []
   const reloading = new Reloading(root)
   const runnerDone = Promise.withResolvers<Turn>()
   const exit = holdExit(root, () => runnerDone.resolve(turns.adoptLast()))
@@ -44,7 +50,7 @@ function start(root: Context, { journal, port, serverIdleMs }: ProbeConfig): voi
   }
   process.on('beforeExit', noteDrained)
   // The socket holds dsh until we ask, or a dsh with nothing to do could end first.
-  const socket = connect({ port, host: '127.0.0.1', noDelay: true }).on('error', () => {})
+  const socket = connectToDrive(config).on('error', () => {})
 
   socket.write('{"id":-1}\n')
 
@@ -67,6 +73,20 @@ function start(root: Context, { journal, port, serverIdleMs }: ProbeConfig): voi
     turn: (request) => turns.run(request),
     inventory: () => turns.inventory(),
     command: (request) => turns.command(request),
+    otherSessionKinds: () => otherSessionKinds(root),
+    openSession: (kind) => turns.open(kind),
+    callables: () => turns.callables(),
+    registrations: () => registrations,
+    callOutcome: ({ callId }) => calls.outcomeOf(callId),
+    async tryCommand(request) {
+      await calls.attempt(request.callId, () => turns.command(request))
+      await turns.finish()
+      return null
+    },
+    afterCalls: () => calls.timersDue(),
+    cancel: () => turns.cancel(),
+    history: ({ id }) => readHistory(root, id),
+    dial: (request) => dial(config, request),
     page: () => ({
       clientModules: need(root, 'clientModules')
         .graph()
@@ -127,19 +147,5 @@ async function post({ url }: Requests['post']): Promise<Answer<'post'>> {
     return {}
   } catch (error) {
     return { error: causesOf(error)[0] }
-  }
-}
-
-async function readSession(root: Context, id: string): Promise<Answer<'readSession'>> {
-  const persistence = need(root, 'sessionPersistence')
-  try {
-    if (persistence.inspect) await persistence.inspect(id)
-    else {
-      const log = await persistence.open(id, 'read')
-      await log.read().finally(() => log.close())
-    }
-    return {}
-  } catch (error) {
-    return { error: causesOf(error)[0]?.messages.join(': ') }
   }
 }

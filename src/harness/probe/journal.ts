@@ -56,12 +56,12 @@ export function causesOf(error: unknown, outer: string[] = []): Cause[] {
   return [{ messages, code, stack: clipped(String(error.stack)) }]
 }
 
-function rowOf(fiber: Fiber | undefined): RowName | undefined {
+export function rowOf(fiber: Fiber | undefined): RowName | undefined {
   const options = fiber?.entry?.options
   return options && { id: String(options.id), name: String(options.name) }
 }
 
 /** Cut between words, as half a secret would get past the redactor. */
-function clipped(text: string): string {
+export function clipped(text: string): string {
   return text.length > MAX_TEXT ? text.slice(0, Math.max(0, text.lastIndexOf(' ', MAX_TEXT))) + ' …' : text
 }

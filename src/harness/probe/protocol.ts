@@ -43,6 +43,10 @@ export const journalEntrySchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('event-type'), name: z.string() }),
   z.object({ type: z.literal('tool-result'), callId: z.string(), isError: z.boolean() }),
   z.object({ type: z.literal('tool-denied'), callId: z.string() }),
+  /** What a tool's `execute` or `render` threw. dsh keeps only the message. */
+  z.object({ type: z.literal('tool-threw'), callId: z.string(), causes: z.array(causeSchema) }),
+  /** The call whose leftover work, such as a timer, is ending the process. */
+  z.object({ type: z.literal('ended-by-call'), callId: z.string() }),
   /** The start of a row's MCP server. `env` holds only names. */
   z.object({
     type: z.literal('server-spawned'),
@@ -69,9 +73,37 @@ const turnSchema = z.object({
   /** dsh's reason for the turn's end, such as `completed`. Absent when no turn ran. */
   outcome: z.string().optional(),
   error: z.string().optional(),
+  /** Of that error, where it was thrown in this process. */
+  stack: z.string().optional(),
 })
 
 const toolSchema = z.object({ name: z.coerce.string(), parameters: z.unknown().optional() })
+const described = { name: z.coerce.string(), description: z.string().catch('') }
+
+/** What a user can choose for a new session. With neither, it is dsh's default. */
+export const sessionKindSchema = z.object({ preset: z.string().optional(), toolsMode: z.string().optional() })
+
+const registrationSchema = z.object({
+  kind: z.enum(['tool', 'command']),
+  /** Absent when dsh refused the definition before it came to be registered. */
+  name: z.string().optional(),
+  row: rowNameSchema.optional(),
+  /** The frames of the caller that lie in installed packages. */
+  stack: z.string(),
+  refusal: z.string().optional(),
+})
+
+const callOutcomeSchema = z.object({
+  isError: z.boolean(),
+  text: z.string(),
+  /** dsh's code for an error of its own. */
+  code: z.string().optional(),
+  thrown: causeSchema.optional(),
+  /** Whether a tool's `render` gave something else than a list of content blocks. */
+  isMisrendered: z.boolean().optional(),
+  /** Whether a connection that it opened failed. */
+  lostConnection: z.boolean().optional(),
+})
 
 export const ANSWERS = {
   settle: snapshotSchema,
@@ -81,6 +113,19 @@ export const ANSWERS = {
   /** `tools` are those of the turn's agent, `globalTools` those that belong to no agent. */
   inventory: z.object({ tools: z.array(toolSchema), globalTools: z.array(z.string()), commands: z.array(z.string()) }),
   command: z.object({ isError: z.boolean(), text: z.string() }).nullable(),
+  otherSessionKinds: z.array(sessionKindSchema),
+  openSession: z.object({ id: z.string() }),
+  callables: z.object({
+    tools: z.array(z.object({ ...described, parameters: z.unknown().optional() })),
+    commands: z.array(z.object({ ...described, hint: z.string().optional() })),
+  }),
+  registrations: z.array(registrationSchema),
+  callOutcome: callOutcomeSchema.nullable(),
+  tryCommand: z.null(),
+  afterCalls: z.null(),
+  cancel: z.null(),
+  history: z.object({ error: z.string().optional() }),
+  dial: z.null(),
   page: z.object({ clientModules: z.array(z.object({ id: z.string(), url: z.string() })) }),
   unload: z.object({ hung: z.array(z.string()), errors: z.array(causeSchema), globalTools: z.array(z.string()) }),
   reload: z.object({
@@ -110,6 +155,26 @@ export interface Requests {
   turn: { text: string; approve: boolean; llm?: { provider: string; model: string }; budget?: Budget }
   inventory: null
   command: { line: string }
+  /** The presets besides the default one or, where there are none, the other tools modes. */
+  otherSessionKinds: null
+  /** Starts the session that later turns and commands go to. */
+  openSession: SessionKind
+  /** The tools and commands of that session. */
+  callables: null
+  /** Those since the probe started, if it was told to watch them. */
+  registrations: null
+  /** How a call of a tool or a command ended, or null if it has not. */
+  callOutcome: { callId: string }
+  /** Runs a command to the end of any turn that it starts. `callOutcome` then tells how it went. */
+  tryCommand: { line: string; callId: string }
+  /** Answers once the short timers that calls have set are due. */
+  afterCalls: null
+  /** Presses stop, and answers once the agent is idle. */
+  cancel: null
+  /** Reads a session as the page does or, in a profile with no page, as `--resume` does. */
+  history: { id: string }
+  /** Joins a port beside dsh to a new connection to one of our sockets. */
+  dial: { port: number; socket: string }
   page: null
   unload: { rows: RowName[] }
   reload: null
@@ -128,12 +193,20 @@ export type LiveRow = z.infer<typeof liveRowSchema>
 export type Snapshot = z.infer<typeof snapshotSchema>
 export type Turn = z.infer<typeof turnSchema>
 
+export type SessionKind = z.infer<typeof sessionKindSchema>
+export type Registration = z.infer<typeof registrationSchema>
+export type CallOutcome = z.infer<typeof callOutcomeSchema>
+
 export interface ProbeConfig {
   journal: string
   port: number
+  /** Where dsh has no network: the folder with a socket for each of these ports of ours, the probe's own included. */
+  relay?: { folder: string; ports: number[] }
+  /** Whether to watch registrations, and which call ends the process. */
+  watchesUse?: boolean
   /** The service that the headless runner is made to wait for, so that its exit is ours to release. */
   gate: string
-  /** The service that MCP rows are made to wait for, so that no server starts unseen. */
+  /** The service that MCP rows and watched rows are made to wait for, so that nothing they do goes unseen. */
   serverGate: string
   serverIdleMs: number
 }

@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import { need, type Agent, type Context, type SessionEvent, type ToolExecution } from './cordis.ts'
-import type { Note } from './journal.ts'
-import type { Answer, Budget, Requests, Turn } from './protocol.ts'
+import { causesOf, type Note } from './journal.ts'
+import { createAgent } from './sessions.ts'
+import type { Answer, Budget, Requests, SessionKind, Turn } from './protocol.ts'
 
 type Decision = { kind?: string } | undefined
 
@@ -12,12 +13,16 @@ export class Turns {
   #last: Turn = {}
   #agent: Agent | undefined
   #approve = false
+  #command = new AbortController()
   #budget: Budget = {}
   readonly #spent = { steps: 0, tokens: 0 }
 
   constructor(root: Context, note: Note) {
     this.#root = root
     const types = new Set<string>()
+    const stacks = new Map<string, string | undefined>()
+    const onError = ({ agent, error }: { agent?: Agent; error: unknown }): void =>
+      void stacks.set(agent?.session.id ?? '', causesOf(error)[0]?.stack)
     const onEvent = ({ id }: { id: string }, { type, data }: SessionEvent): void => {
       if (!types.has(type)) note({ type: 'event-type', name: type })
       types.add(type)
@@ -27,7 +32,12 @@ export class Turns {
         note({ type: 'tool-result', callId: String(result?.toolCallId), isError: result?.isError === true })
       if (type !== 'turn/end') return
       const error = data?.reason?.error
-      this.#last = { sessionId: id, outcome: data?.reason?.kind, error: error && `${error.code}: ${error.message}` }
+      this.#last = {
+        sessionId: id,
+        outcome: data?.reason?.kind,
+        error: error && `${error.code}: ${error.message}`,
+        stack: error && stacks.get(id),
+      }
       this.#ended.set(id, this.#last)
     }
     // A policy that denies a call is doing its job, but its result looks like that of a tool that broke.
@@ -40,6 +50,7 @@ export class Turns {
     }
     const first = { global: true, prepend: true }
     root.on('session/event', onEvent, { global: true })
+    root.on('agent/error', onError, { global: true })
     root.on('approval/request', async () => (this.#approve ? 'allowed-once' : 'rejected'), first)
     // Listeners that plugins prepend later would come before ours, so ours are added when the first session is.
     let watching = false
@@ -71,19 +82,47 @@ export class Turns {
     this.#approve = approve
     this.#ended.delete(agent.session.id)
     agent.followup({ id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source: { kind: 'user' } })
-    await agent.whenIdle()
-    await need(this.#root, 'sessions').flush(agent.session)
+    await this.finish(agent)
     return this.#ended.get(agent.session.id) ?? { sessionId: agent.session.id }
   }
 
   async command({ line }: Requests['command']): Promise<Answer<'command'>> {
     const commands = need(this.#root, 'commands')
-    const { signal } = new AbortController()
+    this.#command = new AbortController()
+    const { signal } = this.#command
     this.#approve = true
     // Images came in as the third argument in some release.
     const rest = commands.execute.length === 3 ? [signal] : [[], signal]
     const execution = await commands.execute(await this.#ownAgent(), line, ...rest)
     return execution ? { isError: execution.result.kind === 'error', text: execution.result.text ?? '' } : null
+  }
+
+  /** Waits for the agent's work to end and be written. */
+  async finish(agent = this.#agent): Promise<void> {
+    if (!agent) return
+    await agent.whenIdle()
+    await need(this.#root, 'sessions').flush(agent.session)
+  }
+
+  async cancel(): Promise<null> {
+    this.#command.abort()
+    this.#agent?.cancel({ kind: 'user' })
+    await this.finish()
+    return null
+  }
+
+  async open(kind: SessionKind): Promise<Answer<'openSession'>> {
+    this.#agent = await createAgent(this.#root, kind)
+    return { id: this.#agent.session.id }
+  }
+
+  async callables(): Promise<Answer<'callables'>> {
+    const agent = await this.#ownAgent()
+    const commands = this.#root.get('commands')?.list(agent) ?? []
+    return {
+      tools: (this.#root.get('tools')?.schemas(agent) ?? []).map((tool) => ({ description: '', ...tool })),
+      commands: commands.map(({ name, description = '', input }) => ({ name, description, hint: input?.hint })),
+    }
   }
 
   inventory(): Answer<'inventory'> {
@@ -107,22 +146,8 @@ export class Turns {
   }
 
   async #ownAgent(llm?: Requests['turn']['llm']): Promise<Agent> {
-    if (this.#agent) return this.#agent
-    // Where there are presets, the built-in tools belong to them.
-    const presets = this.#root.get('agentPresets')
-    const preset = await presets?.resolve()
-    const { provider, model } = llm ?? need(this.#root, 'agentDefaultModel').currentSelection()
-    const { agent } = await need(this.#root, 'agents').create({
-      sessionId: `session-${randomUUID()}`,
-      meta: { cwd: process.cwd(), ...(preset && { agentPreset: preset.id }) },
-      agentOptions: { provider, model },
-      setup: async (ctx: Context) => {
-        await presets?.mount(ctx, preset?.id)
-      },
-    })
-    await agent.whenIdle()
-    this.#agent = agent
-    return agent
+    this.#agent ??= await createAgent(this.#root, {}, llm)
+    return this.#agent
   }
 }
 

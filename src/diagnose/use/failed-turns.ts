@@ -1,0 +1,53 @@
+import type { SessionKind } from '../../harness/probe/protocol.ts'
+import { isBroken, type TurnSeen } from '../../harness/use/evidence.ts'
+import type { Fault } from '../../record/findings.ts'
+import type { UseEvidence } from '../../stages/use/evidence.ts'
+import { listed } from '../../support/wording.ts'
+import { at } from './outcomes.ts'
+import { unlessBareToo } from './bare.ts'
+
+const AWKWARD = 'a message with `{{user_name}}`, backticks, other scripts and an emoji'
+const TURNS = ['the first turn after a restart', `the second turn, ${AWKWARD},`]
+
+/** A conversation that does not get past its first turns. */
+export function failedTurns({ conversation, bare }: UseEvidence): Fault[] {
+  const index = conversation?.turns.findIndex(isBroken) ?? -1
+  const turn = conversation?.turns[index]
+  if (!turn) return []
+  const which = TURNS[index] ?? `turn ${index + 1}, after ${AWKWARD},`
+  const fault: Fault = { code: 'turn-failed', message: `${which} ${howItEnded(turn)}`, cause: 'a later turn fails' }
+  return [unlessBareToo(fault, bare?.conversation?.turns.some(isBroken) === false)]
+}
+
+/** A turn that fails only in a new session, under another preset or in another tools mode. */
+export function failedSessionKinds({ conversation, bare }: UseEvidence): Fault[] {
+  const failed = conversation?.sessions.filter(({ turn }) => isBroken(turn)) ?? []
+  const bareSessions = bare?.conversation?.sessions ?? []
+  // A preset that the bare harness lacks is the plugin's own.
+  const worksBare = (kind: SessionKind): boolean =>
+    bareSessions.length > 0 &&
+    !bareSessions.some((it) => isBroken(it.turn) && [labelOf(kind), labelOf({})].includes(labelOf(it.kind)))
+  const byCause = Map.groupBy(failed, ({ kind, turn }) => `${worksBare(kind)} ${howItEnded(turn)}`)
+  return [...byCause.values()].flatMap((same): Fault[] => {
+    const [first] = same
+    if (!first) return []
+    const isUsual = labelOf(first.kind) === labelOf({})
+    const fault: Fault = {
+      code: 'turn-failed',
+      severity: isUsual ? undefined : 'warn',
+      message: `a turn in ${listed(same.map(({ kind }) => labelOf(kind)))} ${howItEnded(first.turn)}`,
+      cause: `a turn fails in ${labelOf(first.kind)}`,
+    }
+    return [unlessBareToo(fault, worksBare(first.kind))]
+  })
+}
+
+function labelOf({ preset, toolsMode }: SessionKind): string {
+  if (preset !== undefined) return `the preset "${preset}"`
+  return toolsMode === undefined ? 'a second session' : `the tools mode "${toolsMode}"`
+}
+
+function howItEnded({ ending, detail, place }: TurnSeen): string {
+  if (ending === 'hung') return 'did not end within smokeTimeoutMs'
+  return `${ending === 'ended-dsh' ? 'ended the process:' : 'ended in'} ${detail}${at(place)}`
+}

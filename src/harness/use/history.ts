@@ -1,0 +1,21 @@
+import type { HistoryRead } from './evidence.ts'
+import type { User } from './user.ts'
+
+/** A session whose turns all ended well, and the calls that were made in it. */
+export interface PastSession {
+  id: string
+  calls: string[]
+}
+
+const GONE = /\bsession\b.*\b(?:not found|does not exist)|ENOENT/i
+
+export async function readHistories(user: User, sessions: PastSession[], isCold: boolean): Promise<HistoryRead[]> {
+  const reads: HistoryRead[] = []
+  for (const { id, calls } of sessions) {
+    if (!user.isUp) break
+    const answer = await user.step('history', () => user.ask('history', { id }))
+    const error = answer ? answer.error : ((await user.death())?.detail ?? 'dsh did not answer')
+    reads.push({ calls, isCold, error: error?.replaceAll(id, 'ID'), isGone: GONE.test(error ?? '') || undefined })
+  }
+  return reads
+}

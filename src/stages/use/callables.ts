@@ -1,0 +1,76 @@
+import type { Registration, SessionKind } from '../../harness/probe/protocol.ts'
+import { labelOf, type Callable } from '../../harness/use/calls.ts'
+import { isOwnedBy, type Owner } from '../../harness/use/registrations.ts'
+import type { User } from '../../harness/use/user.ts'
+import { endsDsh, wordsOf } from '../../harness/use/values.ts'
+import type { Exercise } from './exercise.ts'
+
+export interface Owners {
+  /** What is under test, and that with its companions. */
+  target: Owner
+  installed: Owner
+  /** What the smoke saw added, if only the target can have added it. */
+  added?: Pick<Callable, 'kind' | 'name'>[]
+}
+
+export interface Chosen extends Pick<Callable, 'kind' | 'name'> {
+  callable?: Callable
+  whyNotCalled?: string
+}
+
+/** The tools and commands of every kind of session, and who registered them. */
+export class Callables {
+  readonly #offered = new Map<string, Callable>()
+  registrations: Registration[] = []
+
+  async lookAt(user: User, session: SessionKind): Promise<void> {
+    const { tools = [], commands = [] } = (await user.ask('callables', null)) ?? {}
+    const all: Callable[] = [
+      ...tools.map((tool) => ({ ...tool, kind: 'tool' as const, session })),
+      ...commands.map((command) => ({ ...command, kind: 'command' as const, session })),
+    ]
+    for (const callable of all)
+      if (!this.#offered.has(labelOf(callable))) this.#offered.set(labelOf(callable), callable)
+    this.registrations.push(...((await user.ask('registrations', null)) ?? []))
+  }
+
+  /** Those that the drive reports on, in the order in which to call them. */
+  choose({ target, installed, added = [] }: Owners, exercise: Exercise): Chosen[] {
+    const labelsOf = (owner: Owner): string[] =>
+      this.registrations.flatMap(({ kind, name, ...rest }) =>
+        name !== undefined && rest.refusal === undefined && isOwnedBy(owner, { kind, ...rest })
+          ? [labelOf({ kind, name })]
+          : [],
+      )
+    // A row with no id cannot be made to wait for the probe, and so may have registered unseen.
+    const own = labelsOf(target).length > 0 ? labelsOf(target) : added.map(labelOf)
+    const isNamed = (label: string): boolean =>
+      exercise.calls === 'named' && exercise.names.some((it) => names(it, label))
+    const asked = labelsOf(installed).filter((label) => exercise.calls === 'all' || isNamed(label))
+    return [...new Set([...own, ...asked])]
+      .sort((a, b) => rankOf(a) - rankOf(b) || (a < b ? -1 : 1))
+      .map((label) => {
+        const [kind, name] = label.startsWith('/') ? (['command', label.slice(1)] as const) : (['tool', label] as const)
+        const callable = this.#offered.get(label)
+        const whyNotCalled = isNamed(label) ? undefined : whyUnasked(label, exercise)
+        return { kind, name, callable, whyNotCalled }
+      })
+  }
+}
+
+/** A command may be named with its slash or without. */
+export const names = (given: string, label: string): boolean => label === given || label === `/${given}`
+
+function whyUnasked(label: string, exercise: Exercise): string | undefined {
+  if (exercise.calls === 'none') return exercise.why
+  if (exercise.calls === 'named') return '`exercise` does not name it'
+  return endsDsh(label) ? 'its name says that it ends or removes something' : undefined
+}
+
+/** What makes something comes before what reads it, and that before what removes it. Commands come last. */
+function rankOf(label: string): number {
+  const words = wordsOf(label)
+  const makes = /\b(?:add|create|init|new|open|save|set|start|write)\b/.test(words)
+  const removes = /\b(?:clear|close|delete|disable|forget|purge|remove|reset|stop)\b/.test(words)
+  return (label.startsWith('/') ? 3 : 0) + (makes ? 0 : removes ? 2 : 1)
+}

@@ -1,0 +1,31 @@
+import { z } from 'zod'
+import {
+  conversationSchema,
+  exercisedSchema,
+  historyReadSchema,
+  refusedRegistrationSchema,
+} from '../../harness/use/evidence.ts'
+
+/** What the steps that need no plugin showed. The bare harness has the same. */
+export const plainUseSchema = z.object({
+  /** Why dsh did not start. Nothing else was seen then. */
+  startProblem: z.string().optional(),
+  conversation: conversationSchema.optional(),
+  histories: z.array(historyReadSchema),
+  /** Why it did not start again, for the cold read. */
+  restartProblem: z.string().optional(),
+})
+export type PlainUse = z.infer<typeof plainUseSchema>
+
+export const useEvidenceSchema = plainUseSchema.extend({
+  exercised: z.array(exercisedSchema),
+  /** Names in `exercise` that no tool or command has. */
+  unknownNames: z.array(z.string()),
+  refusedRegistrations: z.array(refusedRegistrationSchema),
+  /** Whether the calls were made with no network. */
+  wasOffline: z.boolean(),
+  stepsMs: z.record(z.string(), z.int()),
+  /** The bare harness in this run. It is asked only when something looks wrong. */
+  bare: plainUseSchema.optional(),
+})
+export type UseEvidence = z.infer<typeof useEvidenceSchema>

@@ -1,0 +1,124 @@
+import type { Dsh } from '../../harness/dsh.ts'
+import { Caller, labelOf } from '../../harness/use/calls.ts'
+import { converse, trySessionKinds } from '../../harness/use/conversation.ts'
+import { BUSY_SHARE, isBroken, type Exercised, type HistoryRead } from '../../harness/use/evidence.ts'
+import { readHistories, type PastSession } from '../../harness/use/history.ts'
+import { isOwnedBy, refusedRegistrations } from '../../harness/use/registrations.ts'
+import { asUser, type User, type UserOptions } from '../../harness/use/user.ts'
+import { Callables, names, type Chosen, type Owners } from './callables.ts'
+import type { PlainUse, UseEvidence } from './evidence.ts'
+import type { Exercise } from './exercise.ts'
+
+export interface UsePlan extends UserOptions {
+  owners: Owners
+  exercise: Exercise
+  /** Whether the profile serves a page, which asks for the history of a session that is still open. */
+  hasPage: boolean
+}
+
+/** A first visit, before any made-up call can have changed anything. `session` is set if all its turns went well. */
+interface FirstVisit extends PlainUse {
+  session?: PastSession
+  callables: Callables
+}
+
+export async function usePlugin(dsh: Dsh, plan: UsePlan): Promise<UseEvidence> {
+  const { owners, exercise, hasPage } = plan
+  return asUser(dsh, plan, async (user) => {
+    const needsOffline = exercise.calls === 'own' && exercise.offline
+    let visit = await firstVisit(user, needsOffline && owners.added?.length !== 0, hasPage)
+    const failsOffline = user.isOffline && visit.conversation?.turns[0]?.ending !== 'completed'
+    // Whatever looks wrong with no network may only be the lack of it.
+    if (user.isOffline && (failsOffline || looksWrong(visit))) visit = await firstVisit(user, false, hasPage)
+    const { session, callables, ...seen } = visit
+
+    const chosen = callables.choose(owners, exercise)
+    const obstacle = !session ? 'a plain turn does not complete' : failsOffline ? NEEDS_NETWORK : undefined
+    const { exercised, sessions } = await callAll(user, chosen, obstacle, needsOffline, owners.installed.packageFolders)
+    const wasOffline = user.isOffline
+    const warm = hasPage ? await readHistories(user, sessions, false) : []
+    const cold = await readCold(user, session ? [session, ...sessions] : [])
+    const own = callables.registrations.filter((it) => isOwnedBy(owners.target, it))
+    const given = exercise.calls === 'named' && session ? exercise.names : []
+    return {
+      ...seen,
+      ...cold,
+      histories: [...seen.histories, ...warm, ...cold.histories],
+      exercised,
+      unknownNames: given.filter((name) => !chosen.some((it) => names(name, labelOf(it)))),
+      refusedRegistrations: await refusedRegistrations(own, dsh),
+      wasOffline,
+      stepsMs: user.durationsMs,
+    }
+  })
+}
+
+/** The same steps in a harness with no plugin. */
+export async function useBareHarness(dsh: Dsh, options: UserOptions, hasPage: boolean): Promise<PlainUse> {
+  return asUser(dsh, options, async (user) => {
+    const { session, callables: _, ...seen } = await firstVisit(user, false, hasPage)
+    const cold = await readCold(user, session ? [session] : [])
+    return { ...seen, ...cold, histories: [...seen.histories, ...cold.histories] }
+  })
+}
+
+/** Whether there is anything to compare with the bare harness. */
+export function looksWrong({ startProblem, conversation, histories }: PlainUse): boolean {
+  if (!conversation) return startProblem !== undefined
+  const { turns, sessions, promptChanges, idle } = conversation
+  return (
+    [...turns, ...sessions.map(({ turn }) => turn)].some(isBroken) ||
+    promptChanges.length > 1 ||
+    (idle?.share ?? 0) >= BUSY_SHARE ||
+    histories.some(({ error }) => error !== undefined)
+  )
+}
+
+const NEEDS_NETWORK = 'the plugin does not work without the network'
+
+async function firstVisit(user: User, offline: boolean, hasPage: boolean): Promise<FirstVisit> {
+  const callables = new Callables()
+  const startProblem = await user.step('start', () => user.start(offline))
+  if (startProblem !== undefined) return { startProblem, histories: [], callables }
+  const talk = await converse(user)
+  if (talk.turns.some(isBroken)) return { conversation: { ...talk, sessions: [] }, histories: [], callables }
+  const session = { id: user.sessionId, calls: [] }
+  await callables.lookAt(user, {})
+  const histories = hasPage ? await readHistories(user, [session], false) : []
+  const sessions = await user.step('sessions', () => trySessionKinds(user, (kind) => callables.lookAt(user, kind)))
+  return { conversation: { ...talk, sessions }, histories, session, callables }
+}
+
+async function callAll(
+  user: User,
+  chosen: Chosen[],
+  obstacle: string | undefined,
+  needsOffline: boolean,
+  packageFolders: string[],
+): Promise<{ exercised: Exercised[]; sessions: PastSession[] }> {
+  const hasCalls = obstacle === undefined && chosen.some((it) => it.callable && it.whyNotCalled === undefined)
+  if (hasCalls && needsOffline && !user.isOffline && (await user.step('start', () => user.start(true))) !== undefined) {
+    await user.step('start', () => user.start(false))
+    return callAll(user, chosen, NEEDS_NETWORK, needsOffline, packageFolders)
+  }
+  const caller = new Caller(user, packageFolders)
+  const exercised: Exercised[] = []
+  for (const { kind, name, callable, whyNotCalled = obstacle } of chosen) {
+    exercised.push(
+      callable && whyNotCalled === undefined
+        ? await user.step('calls', () => caller.exercise(callable))
+        : { kind, name, calls: [], whyNotCalled: whyNotCalled ?? 'no session offered it' },
+    )
+  }
+  await user.step('calls', () => caller.finish())
+  return { exercised, sessions: caller.sessions }
+}
+
+async function readCold(
+  user: User,
+  sessions: PastSession[],
+): Promise<{ histories: HistoryRead[]; restartProblem?: string }> {
+  if (sessions.length === 0) return { histories: [] }
+  const restartProblem = await user.step('restart', () => user.start())
+  return { restartProblem, histories: restartProblem === undefined ? await readHistories(user, sessions, true) : [] }
+}
