@@ -3,12 +3,20 @@ import { z } from 'zod'
 import { FIBER } from '../probe/cordis.ts'
 
 const MAX_ERRORS = 50
-/** What dsh's error boundaries print when a plugin's component throws. The page goes on without it. */
+/** What dsh prints when a plugin's component throws. The page goes on without it. */
 const CAUGHT_BY_DSH = /^(?:slot entry|chain selector) crashed\b.*/
+/** What it prints when a plugin's listener or menu source throws. That can be on purpose, so only a bug counts. */
+const REPORTED_BY_DSH = /^(?:\[(?:ui-[\w-]+|web-runtime|apiproxy)\] |\S+ subscriber ).*(?:failed|threw|crashed).*/
+/** How the browser words a mistake in code. */
+export const BUG_IN_CODE =
+  /Cannot (?:read|set|destructure) propert|Cannot access '.*' before init|\S is not (?:a function|defined|iterable|a constructor)\b/
 
 /** The page keeps its Cordis root to itself, so it is taken from the first of dsh's own modules to be applied. */
 const KEEP_ROOT = `{
-  const keep = (args) => { window.__dshDriveRoot ??= args[0]?.root; return args }
+  const keep = (args) => {
+    if (!window.__dshDriveRoot && (window.__dshDriveRoot = args[0]?.root)) window.__dshDriveOnRoot?.(args[0].root)
+    return args
+  }
   const watch = (registration) => {
     const { factory } = registration
     registration.factory = (require) => {
@@ -36,7 +44,7 @@ const FAILED_FIBERS = `[...(window.__dshDriveRoot?.registry.values() ?? [])]
   .map((fiber) => String(fiber._error) + ' in ' + (fiber.entry?.options.name ?? 'a nested plugin'))`
 
 export interface PageErrors {
-  /** Those so far, one line each. */
+  /** Those so far, one line each, without repeats. */
   errors: string[]
   /** Adds those of plugins nested in a browser half, as by `ctx.inject`, which dsh shows nowhere. */
   addFailedFibers(): Promise<void>
@@ -46,10 +54,13 @@ export interface PageErrors {
 export async function watchPageErrors(page: Page): Promise<PageErrors> {
   const errors: string[] = []
   const add = (line: string | undefined): void => {
-    if (line !== undefined && errors.length < MAX_ERRORS) errors.push(line)
+    if (line !== undefined && errors.length < MAX_ERRORS && !errors.includes(line)) errors.push(line)
   }
   page.on('pageerror', ({ name, message }) => add(`${name || 'Error'}: ${message}`))
-  page.on('console', (message) => add(CAUGHT_BY_DSH.exec(message.text())?.[0]))
+  page.on('console', (message) => {
+    const reported = REPORTED_BY_DSH.exec(message.text())?.[0]
+    add(reported && BUG_IN_CODE.test(reported) ? reported : CAUGHT_BY_DSH.exec(message.text())?.[0])
+  })
   await page.addInitScript(KEEP_ROOT)
   return {
     errors,

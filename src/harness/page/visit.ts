@@ -69,7 +69,8 @@ export async function visitPage(address: string, options: Omit<BrowserOptions, '
   })
 }
 
-async function stateOf(page: Page, timeout: number): Promise<PageVisit['state']> {
+/** Waits until the page has started, or has failed to. */
+export async function stateOf(page: Page, timeout: number): Promise<PageVisit['state']> {
   try {
     const settled = `${PAGE_STATE} && ${RENDERED_AND_IDLE}.then(() => ${PAGE_STATE} || 'stuck')`
     return pageVisitSchema.shape.state.parse(

@@ -1,0 +1,51 @@
+import { z } from 'zod'
+
+const pageErrorSchema = z.object({
+  text: z.string(),
+  /** What the drive withheld that may have caused it: another host, or what only a desktop's browser has. */
+  lacking: z.string().optional(),
+})
+export type PageError = z.infer<typeof pageErrorSchema>
+
+const pageStepSchema = z.object({
+  /** The same step of the control has the same kind. A `place` is a settings entry or a tab that the plugin adds. */
+  kind: z.enum([
+    'start',
+    'notice',
+    'session',
+    'type',
+    'delete',
+    'menu',
+    'send',
+    'send-slash',
+    'expand',
+    'settings',
+    'place',
+    'new-session',
+  ]),
+  /** The click or the key, in words that follow "after". */
+  action: z.string(),
+  /** The page that it happens on, such as `Settings > Notes`. */
+  place: z.string(),
+  /**
+   * `dead`: it had no effect, or left nothing to see, and nothing on the page says why. `gone`: the conversation
+   * has crashed, at this step or before. `frozen`: the page stopped answering. `unsure`: it could not be done or seen,
+   * which a healthy plugin can cause by replacing a part of the page.
+   */
+  outcome: z.enum(['done', 'dead', 'gone', 'frozen', 'unsure']),
+  /** What was seen, unless it is `done`. */
+  seen: z.string().optional(),
+  errors: z.array(pageErrorSchema),
+})
+export type PageStep = z.infer<typeof pageStepSchema>
+export type StepResult = Pick<PageStep, 'outcome' | 'seen'>
+
+/** What a user saw who went through the page. The steps that an earlier one made impossible are absent. */
+export const pageUseSchema = z.object({ steps: z.array(pageStepSchema) })
+export type PageUse = z.infer<typeof pageUseSchema>
+
+export const CONVERSATION = 'the conversation'
+
+export const DONE: StepResult = { outcome: 'done' }
+export const dead = (seen: string): StepResult => ({ outcome: 'dead', seen })
+export const unsure = (seen: string): StepResult => ({ outcome: 'unsure', seen })

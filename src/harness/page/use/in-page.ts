@@ -1,0 +1,163 @@
+/// <reference lib="dom" />
+
+/** A component that a plugin has put into one of the page's slots, as dsh keeps it. */
+interface SlotEntry {
+  component: unknown
+  options: { id?: string; key?: string; order?: number; label?: unknown }
+  /** The slots that it renders. */
+  children?: Record<string, unknown>
+}
+
+interface Slots {
+  ctx: { fiber?: { entry?: { options: { name: string } } } }
+  entries(slot: string): SlotEntry[]
+  register(this: Slots, options: { name: string }, component: unknown): unknown
+}
+
+interface Services {
+  slots: Slots
+  sessions: {
+    list: { getSnapshot(): { current?: string; byId: Record<string, { cwd?: string; running: boolean } | undefined> } }
+    open(id: string): void
+  }
+  workspaces: {
+    create(workspace: { path: string }): Promise<{ workspaceId: string }>
+    connectWorkspace(id: string): Promise<string>
+  }
+}
+
+interface Root {
+  get<Name extends keyof Services>(name: Name): Services[Name]
+  on(event: 'internal/service', listener: (name: string, service?: Slots) => void, options: object): void
+}
+
+interface ReactFiber {
+  return: ReactFiber | null
+  memoizedProps?: { entry?: SlotEntry } | null
+}
+
+export interface EntryOutline {
+  slot: string
+  label: string
+  /** How many entries with the same label come before it. */
+  namesakes: number
+}
+
+export interface InPage {
+  service: Root['get']
+  /** Each entry that the plugins under test add, after those that it is nested in. Nothing if no entry was seen. */
+  addedEntries(): EntryOutline[][] | undefined
+  /** Names those that show now. */
+  showing(): string[]
+  /** Whether a node is part of such an entry. */
+  isAdded(node: Node): boolean
+  /** The slot of the entry that drew a node. */
+  slotAt(node: Node): string | undefined
+  /** Whether a node, or anything in it, takes up room on the screen. */
+  shows(node: Node): boolean
+  /** Resolves when the short timers that the plugins have running now have fired. */
+  timersFired(): Promise<unknown>
+}
+
+declare global {
+  interface Window {
+    __dshDriveRoot?: Root
+    __dshDriveOnRoot?: (root: Root) => void
+    __dshDrive: InPage
+  }
+}
+
+/** Runs in the browser before dsh's scripts do. Its source is copied there, so it can use nothing outside its body. */
+export function inPage(packages: string[]): void {
+  /** Long enough for the delay with which plugins react to typing. */
+  const SHORT_TIMER_MS = 600
+  const registered = new Map<SlotEntry, { slot: string; isAdded: boolean }>()
+  const service: Root['get'] = (name) => (window.__dshDriveRoot as Root).get(name)
+
+  // dsh does not keep which package made an entry, so that is noted as each is registered.
+  let isWatched = false
+  const watch = (name: string, slots?: Slots): void => {
+    if (name !== 'slots' || !slots || isWatched) return
+    isWatched = true
+    const prototype = Object.getPrototypeOf(slots) as { register: (...args: Parameters<Slots['register']>) => unknown }
+    const { register } = prototype
+    prototype.register = function (this: Slots, options, component) {
+      const result = register.call(this, options, component)
+      const isAdded = packages.includes(this.ctx.fiber?.entry?.options.name ?? '')
+      for (const entry of this.entries(options.name))
+        if (!registered.has(entry)) registered.set(entry, { slot: options.name, isAdded })
+      return result
+    }
+  }
+  window.__dshDriveOnRoot = (root) => root.on('internal/service', watch, { global: true })
+
+  const labelOf = ({ options: { label } }: SlotEntry): string => {
+    const text: unknown = typeof label === 'function' ? (label as () => unknown)() : label
+    return typeof text === 'string' ? text : ''
+  }
+  const liveEntries = (): SlotEntry[] =>
+    [...registered].flatMap(([entry, { slot }]) => (service('slots').entries(slot).includes(entry) ? [entry] : []))
+  const nestingOf = (entry: SlotEntry, live: SlotEntry[]): EntryOutline[] => {
+    const slot = registered.get(entry)?.slot ?? ''
+    const parent = live.find(({ children }) => children?.[slot])
+    const label = labelOf(entry)
+    const namesakes = service('slots')
+      .entries(slot)
+      .filter((other) => labelOf(other) === label)
+      .sort((a, b) => (a.options.order ?? 0) - (b.options.order ?? 0))
+      .indexOf(entry)
+    return [...(parent ? nestingOf(parent, live) : []), { slot, label, namesakes }]
+  }
+
+  /** React's tree says which entry drew a node, even one in a dialog at the end of the document. */
+  const entryAt = (node: Node | null): SlotEntry | undefined => {
+    if (!node) return undefined
+    const key = Object.keys(node).find((name) => name.startsWith('__reactFiber$'))
+    for (let fiber = key ? (Reflect.get(node, key) as ReactFiber | null) : null; fiber; fiber = fiber.return) {
+      const entry = fiber.memoizedProps?.entry
+      if (entry && registered.has(entry)) return entry
+    }
+    return entryAt(node.parentNode)
+  }
+  const isAdded = (node: Node): boolean => registered.get(entryAt(node) as SlotEntry)?.isAdded ?? false
+  const shows = (node: Node): boolean => {
+    if (!(node instanceof Element)) return node instanceof Text && node.data.trim() !== ''
+    const { width, height } = node.getBoundingClientRect()
+    if (width * height > 0) return node.checkVisibility({ visibilityProperty: true })
+    return getComputedStyle(node).display !== 'none' && (node.shadowRoot !== null || [...node.childNodes].some(shows))
+  }
+
+  const timers = new Set<Promise<void>>()
+  const start = window.setTimeout.bind(window)
+  Reflect.set(window, 'setTimeout', (handler: TimerHandler, delay = 0, ...args: unknown[]): number => {
+    const id = start(handler, delay, ...args)
+    const stack = delay <= SHORT_TIMER_MS ? new Error().stack : undefined
+    if (packages.some((name) => stack?.includes(`${name}/client.js`))) {
+      const fired = new Promise<void>((done) => start(done, delay))
+      timers.add(fired)
+      void fired.then(() => timers.delete(fired))
+    }
+    return id
+  })
+
+  window.__dshDrive = {
+    service,
+    isAdded,
+    shows,
+    slotAt: (node) => registered.get(entryAt(node) as SlotEntry)?.slot,
+    timersFired: () => Promise.all(timers),
+    addedEntries() {
+      if (registered.size === 0) return undefined
+      const live = liveEntries()
+      return live.filter((entry) => registered.get(entry)?.isAdded).map((entry) => nestingOf(entry, live))
+    },
+    showing() {
+      const tops = [...document.querySelectorAll('[data-slot], body')].flatMap(({ childNodes }) => [...childNodes])
+      const isInView = (node: Node): boolean => node.parentElement?.closest('[hidden], [inert]') === null
+      const entries = tops
+        .filter((node) => isAdded(node) && isInView(node) && shows(node))
+        .flatMap((it) => entryAt(it) ?? [])
+      return entries.map((entry) => `${registered.get(entry)?.slot} ${entry.options.id ?? entry.options.key ?? ''}`)
+    },
+  }
+}

@@ -1,0 +1,54 @@
+import { withPage, type BrowserOptions } from '../browser.ts'
+import { watchPageErrors } from '../errors.ts'
+import { stateOf } from '../visit.ts'
+import { converse, expandToolCalls, openSession, startSession } from './conversation.ts'
+import { dismissNotice } from './dialogs.ts'
+import { DONE, unsure, type PageUse } from './evidence.ts'
+import { inPage } from './in-page.ts'
+import { Pictures, type Screenshot } from './pictures.ts'
+import { openPlaces } from './places.ts'
+import { Traffic } from './traffic.ts'
+import { EFFECT_LIMIT_MS, Walk } from './walk.ts'
+
+/** Only a backstop: each step has a limit of its own. */
+export const PAGE_USE_LIMIT_MS = 600_000
+
+export interface PageUseOptions extends Omit<BrowserOptions, 'allowedHost' | 'timeoutMs'> {
+  /** A session of this dsh that has messages and a tool call in it. More messages are sent to it. */
+  sessionId: string
+  /** The packages whose browser halves are under test. */
+  packages: string[]
+  /** How long the page may take to start. */
+  startMs: number
+  /** Tells text that no screenshot may show. Without it none is taken. */
+  holdsSecret?: (text: string) => boolean
+}
+
+/** Does in dsh's page what a user would in the first minutes. The model behind it must be the scripted one. */
+export async function usePage(
+  address: string,
+  { sessionId, packages, startMs, holdsSecret, ...browser }: PageUseOptions,
+): Promise<PageUse & { screenshots: Screenshot[] }> {
+  const { host } = new URL(address)
+  return withPage({ ...browser, allowedHost: host, timeoutMs: PAGE_USE_LIMIT_MS }, async (page) => {
+    page.setDefaultTimeout(EFFECT_LIMIT_MS)
+    await page.addInitScript(inPage, packages)
+    const pictures = holdsSecret && new Pictures(page, holdsSecret)
+    const walk = new Walk(page, new Traffic(page, host), await watchPageErrors(page), pictures)
+
+    const hasStarted = await walk.step({ kind: 'start', action: 'opening the page' }, async () => {
+      await page.goto(address, { waitUntil: 'commit', timeout: startMs })
+      if ((await stateOf(page, startMs)) !== 'mounted') return unsure('the page does not start')
+      return (await walk.slot('root').count()) > 0 ? DONE : unsure("another page shows in place of dsh's")
+    })
+    if (hasStarted) {
+      await walk.step({ kind: 'notice', action: 'dismissing the first notice' }, () => dismissNotice(walk))
+      await openSession(walk, sessionId)
+      await expandToolCalls(walk)
+      await converse(walk)
+      await openPlaces(walk)
+      await startSession(walk, sessionId)
+    }
+    return { steps: walk.steps, screenshots: pictures?.taken ?? [] }
+  })
+}

@@ -1,0 +1,180 @@
+import type { Locator, Page } from 'playwright-core'
+import { messageOf } from '../../../support/errors.ts'
+import { LATE, within } from '../../live-dsh.ts'
+import type { PageErrors } from '../errors.ts'
+import { CONVERSATION, unsure, type PageError, type PageStep, type StepResult } from './evidence.ts'
+import type { Pictures } from './pictures.ts'
+import type { Traffic } from './traffic.ts'
+
+/** For what a healthy page does at once. Only a broken one makes us wait this long. */
+export const EFFECT_LIMIT_MS = 10_000
+/** A page that cannot add two numbers in this time is not merely slow. */
+const FROZEN_AFTER_MS = 20_000
+const STEP_LIMIT_MS = 90_000
+const PULSE_MS = 2000
+/** An answer often leads to another request. A page that polls would go on for ever. */
+const MAX_ROUNDS = 4
+
+/** dsh leaves a mark in place of what crashed, and React empties the page if nothing caught the error. */
+const CRASHED = [
+  'root',
+  'conversation',
+  ...['session', 'view', 'chat.node', 'composer', 'composer.bar'].map((it) => `conversation.${it}`),
+]
+  .map((slot) => `[data-slot-error="${slot}"]`)
+  .concat('#root:empty')
+  .join()
+
+const NETWORK_ERROR = /Failed to fetch|Network ?Error|WebSocket|Failed to load|net::ERR_/i
+const DESKTOP_ERROR =
+  /\b(?:NotAllowed|NotSupported|NotReadable|Abort)Error\b|WebGL|WebGPU|device not found|permission denied|ResizeObserver loop/i
+
+export interface StepPlan extends Pick<PageStep, 'kind' | 'action'> {
+  place?: string
+  /** The title of a screenshot to take, or `false` for none. By default one is taken if a new entry of the plugin shows. */
+  picture?: string | false
+}
+
+/** Goes through the page step by step, and notes for each what came of it. */
+export class Walk {
+  readonly steps: PageStep[] = []
+  readonly page: Page
+  readonly traffic: Traffic
+  readonly #watched: PageErrors
+  readonly #pictures: Pictures | undefined
+  readonly #crashed: Promise<unknown>
+  readonly #told = { errors: 0, unanswered: 0 }
+  /** Whether the page has stopped answering, after which no step is taken. */
+  isOver = false
+
+  constructor(page: Page, traffic: Traffic, watched: PageErrors, pictures?: Pictures) {
+    this.page = page
+    this.traffic = traffic
+    this.#watched = watched
+    this.#pictures = pictures
+    this.#crashed = new Promise((done) => page.once('crash', done))
+  }
+
+  /** Does one thing that a user would, and tells whether it worked. */
+  async step(
+    { kind, action, place = CONVERSATION, picture }: StepPlan,
+    act: () => Promise<StepResult>,
+  ): Promise<boolean> {
+    if (this.isOver) return false
+    const work = async (): Promise<StepResult> => {
+      const result = await act()
+      await this.settle()
+      await this.#watched.addFailedFibers()
+      return result
+    }
+    // Whatever keeps us from acting, such as a button that is not there, proves nothing against the plugin.
+    const result = await this.#whileAlive(work().catch((error: unknown) => unsure(firstLine(error))))
+    const step = { kind, action, place, ...result, errors: this.#newErrors() }
+    this.steps.push(step)
+    if (!this.isOver) await this.look(() => this.#picture(step, picture))
+    return result.outcome === 'done'
+  }
+
+  /** Reads the page between two steps. If it has frozen or gone meanwhile, the next step finds that. */
+  async look<T>(read: () => Promise<T>): Promise<T | undefined> {
+    const seen = await within(
+      FROZEN_AFTER_MS,
+      read().catch(() => undefined),
+    )
+    return seen === LATE ? undefined : seen
+  }
+
+  /** Waits until the page has done what the last click or key set off. */
+  async settle(): Promise<void> {
+    await this.page.evaluate(() => window.__dshDrive.timersFired())
+    for (let round = 0; round < MAX_ROUNDS; round++) {
+      await this.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))))
+      if (!(await this.traffic.answered())) return
+    }
+  }
+
+  /** Whether an error has come since the last step. Nothing needs to be waited for then. */
+  get hasNewErrors(): boolean {
+    return this.#watched.errors.length > this.#told.errors
+  }
+
+  /** Notes an error that the page shows to the user and nowhere else. */
+  addError(text: string): void {
+    if (!this.#watched.errors.includes(text)) this.#watched.errors.push(text)
+  }
+
+  slot(name: string): Locator {
+    return this.page.locator(`[data-slot="${name}"]`)
+  }
+
+  /** With the mouse. What a plugin's overlay covers is clicked all the same, and the overlay is not. */
+  async click(target: Locator): Promise<void> {
+    await target.evaluate((element) => element.scrollIntoView({ block: 'nearest', inline: 'nearest' }))
+    const isFree = await target.evaluate((element) => {
+      const { x, y, width, height } = element.getBoundingClientRect()
+      return element.contains(document.elementFromPoint(x + width / 2, y + height / 2))
+    })
+    await (isFree ? target.click() : target.dispatchEvent('click'))
+    await this.settle()
+  }
+
+  /** Waits for a part of the conversation, unless that has crashed. */
+  async appears(target: Locator): Promise<boolean> {
+    const visible = target.filter({ visible: true })
+    await happens(visible.or(this.page.locator(CRASHED)).first().waitFor({ state: 'attached' }))
+    return (await visible.count()) > 0
+  }
+
+  /** The result for a part of the conversation that is not there. It has crashed, or a plugin has its own in its place. */
+  async missing(seen: string): Promise<StepResult> {
+    return { outcome: (await this.page.locator(CRASHED).count()) > 0 ? 'gone' : 'unsure', seen }
+  }
+
+  async #whileAlive(work: Promise<StepResult>): Promise<StepResult> {
+    const deadline = Date.now() + STEP_LIMIT_MS
+    const crash = this.#crashed.then(() => unsure("the browser's tab crashed"))
+    for (;;) {
+      const result = await within(PULSE_MS, Promise.race([work, crash]))
+      if (result !== LATE && result.outcome === 'done') return result
+      const pulse = this.page.evaluate('1 + 1').catch(() => {})
+      this.isOver = (await within(FROZEN_AFTER_MS, pulse)) === LATE
+      if (this.isOver) return { outcome: 'frozen', seen: 'the page stops answering' }
+      if (result !== LATE) return result
+      this.isOver = Date.now() > deadline
+      if (this.isOver) return unsure('it took too long')
+    }
+  }
+
+  #newErrors(): PageError[] {
+    const { unanswered } = this.traffic
+    // A script that did not load is missed from then on, and an answer when it was asked for.
+    const missed = unanswered.find(({ isScript }, index) => isScript || index >= this.#told.unanswered)
+    const texts = this.#watched.errors.slice(this.#told.errors)
+    Object.assign(this.#told, { errors: this.#watched.errors.length, unanswered: unanswered.length })
+    return texts.map((text) => {
+      if (DESKTOP_ERROR.test(text)) return { text, lacking: "what only a desktop's browser allows" }
+      const request = missed ?? (NETWORK_ERROR.test(text) ? unanswered.at(-1) : undefined)
+      return { text, lacking: request && `an answer from ${request.what}` }
+    })
+  }
+
+  async #picture({ action, outcome, errors }: PageStep, title: StepPlan['picture']): Promise<void> {
+    const pictures = this.#pictures
+    const isBroken = outcome !== 'done' || errors.length > 0
+    if (isBroken) await pictures?.take(`After ${action}`, { isBroken })
+    else if (title ?? (await pictures?.showsNews())) await pictures?.take(title || `After ${action}`)
+  }
+}
+
+/** Whether one of Playwright's waits ends before its time limit. */
+export async function happens(wait: Promise<unknown>): Promise<boolean> {
+  try {
+    await wait
+    return true
+  } catch (error) {
+    if (error instanceof Error && error.name === 'TimeoutError') return false
+    throw error
+  }
+}
+
+const firstLine = (error: unknown): string => messageOf(error).split('\n')[0] ?? ''
