@@ -1,5 +1,5 @@
 import { existsSync, statSync } from 'node:fs'
-import { readdir, rm } from 'node:fs/promises'
+import { mkdir, readdir, rm } from 'node:fs/promises'
 import { basename, dirname, join, resolve } from 'node:path'
 import pLimit from 'p-limit'
 import { codeOf, messageOf, UsageError } from '../support/errors.ts'
@@ -29,10 +29,21 @@ const TOP_FILES = ['matrix.json', 'matrix.md', 'matrix.html']
 const WRITE_FAULTS: Record<string, string> = {
   EACCES: 'permission denied',
   EPERM: 'permission denied',
+  ENOENT: 'nothing can be created there',
   EROFS: 'the disk is read-only',
   ENOSPC: 'the disk is full',
   EEXIST: 'it is a file, not a folder',
   ENOTDIR: 'a part of that path is a file, not a folder',
+}
+
+async function tryWriting(folder: string): Promise<void> {
+  const missing: string[] = []
+  for (let path = folder; !existsSync(path) && path !== dirname(path); path = dirname(path)) missing.unshift(path)
+  // One level at a time, as Node's recursive mkdir never ends in a place like /proc. Another run may be first.
+  for (const path of missing) await mkdir(path).catch((error: Error) => existsSync(path) || Promise.reject(error))
+  const trial = join(folder, `.trial-${crypto.randomUUID()}`)
+  await writeFile(trial, 'trial', { durable: false })
+  await rm(trial)
 }
 
 /** The output folder: `runs/`, `matrices/`, `screenshots/`, and the latest matrix at the top. */
@@ -52,11 +63,9 @@ export class ReportStore {
     const refusal = (path: string, cause: string): UsageError =>
       new UsageError(`cannot write to ${path}: ${cause}; choose another output folder with --out`)
     for (const folder of [this.folder, ...SUBFOLDERS.map((name) => this.path(name)).filter(existsSync)]) {
-      const trial = join(folder, `.trial-${crypto.randomUUID()}`)
-      await writeFile(trial, 'trial', { durable: false }).catch((error: unknown) => {
+      await tryWriting(folder).catch((error: unknown) => {
         throw refusal(folder, WRITE_FAULTS[codeOf(error) ?? ''] ?? messageOf(error))
       })
-      await rm(trial)
     }
     for (const file of TOP_FILES.map((name) => this.path(name)))
       if (statSync(file, { throwIfNoEntry: false })?.isDirectory()) throw refusal(file, 'it is a folder')

@@ -1,5 +1,4 @@
 import { existsSync } from 'node:fs'
-import { mkdir } from 'node:fs/promises'
 import { isAbsolute, resolve } from 'node:path'
 import pLimit from 'p-limit'
 import type { Reporter, TestSpecification } from 'vitest/node'

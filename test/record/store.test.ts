@@ -23,6 +23,13 @@ test.for([
   await expect(mergeRuns([join(cwd, 'run')], new ReportStore(join(cwd, out)))).rejects.toThrow(refusal)
 })
 
+test.runIf(process.platform === 'linux')(
+  'a place where no folder can be made is refused, not tried for ever',
+  async () => {
+    await expect(new ReportStore('/proc/out').ensureWritable()).rejects.toThrow('nothing can be created there')
+  },
+)
+
 test('trying a folder leaves nothing in it', async () => {
   const store = new ReportStore(scratch({ 'runs/kept': '' }))
   await store.ensureWritable()
