@@ -1,5 +1,4 @@
-import { constants } from 'node:os'
-import { onStopSignal } from '../support/stop-signals.ts'
+import { exitCodeAfter, onStopSignal } from '../support/stop-signals.ts'
 
 /** Turns a stop signal into an abort, lets `work` clean up, and exits as a shell expects. */
 export async function interruptible(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
@@ -7,7 +6,7 @@ export async function interruptible(work: (signal: AbortSignal) => Promise<void>
   let exitCode: number | undefined
   // A package manager passes on the signal that the terminal has already sent, so a second one means nothing new.
   onStopSignal((signal) => {
-    exitCode ??= 128 + constants.signals[signal]
+    exitCode ??= exitCodeAfter(signal)
     stop.abort(new Error(`stopped by ${signal}`))
   })
   try {

@@ -4,7 +4,6 @@ import type { Plugin } from 'vitest/config'
 import { BaseSequencer, createVitest, type Reporter, type TestSpecification, type Vitest } from 'vitest/node'
 import { DriveReporter } from '../../reporters/drive-reporter.ts'
 import { UsageError } from '../support/errors.ts'
-import { outliveClosedStreams, STOP_SIGNALS } from '../support/stop-signals.ts'
 import { counted } from '../support/wording.ts'
 import { EXIT, exitCodeOf } from '../record/exit-code.ts'
 import type { Matrix } from '../record/matrix.ts'
@@ -13,9 +12,11 @@ import { Redactor } from '../redact/redact.ts'
 import type { ReportStore } from '../record/store.ts'
 import { TempRoot } from '../sandbox/temp-root.ts'
 import { FORKS } from './forks.ts'
+import { snapshotProcess, untilStopped } from './host-process.ts'
 import type { SuiteOptions } from './options.ts'
 import { projectsOf, type DriveProject } from './projects.ts'
 import { Suite } from './suite.ts'
+import { errorsOf, exitCodeOfTests, ranNoTest } from './test-results.ts'
 import { wrapLongLines } from './ui-style.ts'
 import { watchSuite, type WatchHost } from './watch.ts'
 
@@ -141,42 +142,23 @@ async function runSuite(
     signal?.throwIfAborted()
     const runsEnded = watch && inject && watchSuite(vitest, suite, { notify, signal, projects, inject })
     // Every target may be skipped. The reporter has written the empty matrix by then.
-    const { testModules, unhandledErrors } = await vitest.start().catch((error: unknown) => {
+    const run = await vitest.start().catch((error: unknown) => {
       if (suite.drives.size > 0) throw error
       return { testModules: [], unhandledErrors: [] }
     })
-    if (runsEnded) await untilStopped(vitest, signal, runsEnded)
-    const tests = testModules.flatMap((module) => [...module.children.allTests()])
-    // A worker that died, or a test that failed with no record, is a fault of ours that only these errors explain.
-    const unexplained =
-      reporter.matrix?.rows.some(({ runId }) => runId === undefined) && !signal?.aborted && bail === undefined
-    const errors = [
-      ...unhandledErrors,
-      ...testModules.flatMap((module) => module.errors()),
-      ...tests.flatMap((test) => test.result().errors ?? []),
-    ]
-    if (unexplained)
-      for (const error of errors.slice(0, 5))
-        notify(new Redactor().text(`dsh-drive: ${String((error as Error).message)}`))
+    if (runsEnded) await untilStopped(vitest, signal).then(runsEnded)
     const { matrix } = reporter
+    // A worker that died, or a test that failed with no record, is a fault of ours that only these errors explain.
+    const unexplained = matrix ? matrix.rows.some(({ runId }) => runId === undefined) : run.unhandledErrors.length > 0
+    if (unexplained && !signal?.aborted && bail === undefined)
+      for (const error of errorsOf(run).slice(0, 5))
+        notify(new Redactor().text(`dsh-drive: ${String((error as Error).message)}`))
     const records = (): Promise<DriveRecord[]> => suite.store.recordsOf(matrix ?? { rows: [] })
-    const testFailed = tests.some((test) => test.result().state === 'failed')
     if (matrix)
-      return {
-        matrix,
-        records,
-        exitCode: exitCodeOf(matrix) || (testFailed && !watch ? EXIT.surprise : EXIT.asExpected),
-      }
-    if (
-      !watch &&
-      !signal?.aborted &&
-      tests.every(
-        (test) => test.options.mode === 'skip' && test.result().state === 'skipped' && !('status' in test.meta()),
-      )
-    ) {
+      return { matrix, records, exitCode: exitCodeOf(matrix) || (watch ? EXIT.asExpected : exitCodeOfTests(run)) }
+    if (!watch && !signal?.aborted && ranNoTest(run))
       throw new UsageError(`no test matches "${testNamePattern}"; a test's name is "TARGET > STAGE"`)
-    }
-    return { records, exitCode: testFailed ? EXIT.surprise : EXIT.asExpected }
+    return { records, exitCode: exitCodeOfTests(run) }
   } finally {
     signal?.removeEventListener('abort', cancel)
     await vitest.close()
@@ -202,33 +184,4 @@ function inPlanOrder(suite: Suite): typeof BaseSequencer {
       return specifications.toSorted((a, b) => place(a) - place(b))
     }
   }
-}
-
-/** vitest sets the exit code, and adds signal handlers that exit before any cleanup. Neither is a library's to keep. */
-function snapshotProcess(): { signals: () => void; exitCode: () => void } {
-  const before = new Set(STOP_SIGNALS.flatMap((signal) => process.listeners(signal)))
-  const { exitCode } = process
-  return {
-    signals: () =>
-      STOP_SIGNALS.forEach((signal) =>
-        process.listeners(signal).forEach((listener) => before.has(listener) || process.off(signal, listener)),
-      ),
-    exitCode: () => void (process.exitCode = exitCode),
-  }
-}
-
-async function untilStopped(
-  vitest: Vitest,
-  signal: AbortSignal | undefined,
-  runsEnded: () => Promise<void>,
-): Promise<void> {
-  const { registerConsoleShortcuts } = await import('vitest/node')
-  if (process.stdin.isTTY) outliveClosedStreams([process.stdin])
-  const release = process.stdin.isTTY ? registerConsoleShortcuts(vitest, process.stdin, process.stdout) : undefined
-  await new Promise<void>((resolve) => {
-    if (signal?.aborted) resolve()
-    signal?.addEventListener('abort', () => resolve())
-  })
-  await runsEnded()
-  release?.()
 }

@@ -8,10 +8,10 @@ import { CLI, cli, PROJECT_ROOT } from '../support/cli.ts'
 import { available } from '../support/needs.ts'
 import { driveTargets, NPM_DSH, readResults, writePlugin } from '../support/plugins.ts'
 import { scratchFolders, writeTree } from '../support/scratch.ts'
+import { patiently, watching } from '../support/watching.ts'
 
 const scratch = scratchFolders()
 const defaults = { dsh: NPM_DSH }
-const patiently = { timeout: 120_000, interval: 50 }
 const rootsIn = (temp) => readdirSync(temp).filter((name) => name.startsWith('dsh-test-drive-'))
 
 /** A plugin that starts a child, reports both pids, and never finishes loading. */
@@ -62,23 +62,33 @@ test('SIGINT that kills a worker as it starts ends the run like any other', asyn
   expect(readResults(join(cwd, '.dsh-drive')).matrix.rows[0].findings[0].code).toBe('interrupted')
 })
 
-/** Runs a program on a terminal of its own, closes that terminal when stdin ends, and prints how the program ended. */
+/** Runs a program on a terminal of its own, closes that terminal when stdin ends, and exits as the program does. */
 const ON_A_TERMINAL = `
-import os, pty, select, sys
+import contextlib, os, pty, select, sys
 pid, terminal = pty.fork()
 if pid == 0: os.execv(sys.argv[1], sys.argv[1:])
-while 0 not in select.select([0, terminal], [], [])[0]: os.read(terminal, 65536)
+with contextlib.suppress(OSError):
+    while data := os.read(source := select.select([0, terminal], [], [])[0][0], 65536):
+        os.write(terminal if source == 0 else 1, data)
 os.close(terminal)
-print(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))`
+sys.exit(os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))`
 
-test.runIf(available('Python', findPython()))('closing the terminal of --watch leaves nothing', async () => {
+test.runIf(available('Python', findPython())).for([
+  ['closing the terminal', (keys) => keys.end(), 129],
+  ['Ctrl-C', (keys) => keys.write('\x03'), 130],
+] as const)('%s in a rerun of --watch leaves nothing', async ([, stop, exitCode]) => {
   const [cwd, temp] = [scratch(), scratch()]
+  writeTree(cwd, { 'targets.yaml': JSON.stringify({ defaults, targets: ['./absent'] }) })
+  const argv = ['-c', ON_A_TERMINAL, process.execPath, CLI, '--watch']
+  const { run, afterRuns } = watching(
+    execa(findPython(), argv, { cwd, env: { TMPDIR: temp }, all: true, reject: false }),
+  )
+  await afterRuns(1)
   const { spec, pids } = stuckPlugin(cwd, true)
-  const argv = [process.execPath, CLI, spec, '--dsh', NPM_DSH, '--watch']
-  const terminal = execa(findPython(), ['-c', ON_A_TERMINAL, ...argv], { cwd, env: { TMPDIR: temp } })
+  writeTree(cwd, { 'targets.yaml': JSON.stringify({ defaults, targets: [spec] }) })
   const started = await pids()
-  terminal.stdin.end()
-  expect([(await terminal).stdout, started.filter(isAlive), rootsIn(temp)]).toEqual(['129', [], []])
+  stop(run.stdin)
+  expect([(await run).exitCode, started.filter(isAlive), rootsIn(temp)]).toEqual([exitCode, [], []])
 })
 
 test("SIGHUP to the agent's child and its workers leaves nothing, though nobody reads its output", async () => {

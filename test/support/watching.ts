@@ -14,7 +14,7 @@ export function watching(run) {
     await run
   })
   const afterRuns = (count) =>
-    vi.waitFor(() => expect(output.match(/^Report: /gm) ?? [], output).toHaveLength(count), patiently)
+    vi.waitFor(() => expect(output.match(/Report: .*matrix/g) ?? [], output).toHaveLength(count), patiently)
   return { run, afterRuns, output: () => output }
 }
 
