@@ -12,6 +12,7 @@ export const manifestSchema = z.object({
   name: z.string().optional(),
   version: z.string().catch('0.0.0'),
   dependencies: z.record(z.string(), z.unknown()).catch({}),
+  exports: z.unknown().optional(),
   dsh: z.object({ bundle: z.unknown().optional(), client: z.unknown().optional() }).catch({}),
 })
 export type Manifest = z.infer<typeof manifestSchema>

@@ -58,31 +58,74 @@ export interface Boot {
   evidence: BootEvidence
 }
 
+export interface BootResult {
+  evidence: BootEvidence
+  ending: BootEnding
+}
+
+/** A boot that has got as far as it can by itself, and must be ended. */
+export interface StartedBoot {
+  evidence: BootEvidence
+  /** Absent if dsh died or hung. */
+  up?: Boot
+  /** Lets dsh exit. It can be called again, and gives the same result. */
+  end(): Promise<BootResult>
+}
+
 const LAST_QUESTION_MS = 2000
 
-/** Boots dsh with the probe, runs its first turn, lets `whileUp` use it, and ends it. */
-export async function bootDsh(
-  dsh: Dsh,
-  { realModel, variables, ...options }: BootOptions,
-  whileUp?: (boot: Boot) => Promise<void>,
-): Promise<{ evidence: BootEvidence; ending: BootEnding }> {
+/** Boots dsh with the probe, and runs its first turn. */
+export async function startBoot(dsh: Dsh, { realModel, variables, ...options }: BootOptions): Promise<StartedBoot> {
   const script = new SmokeScript()
   const model = realModel ? undefined : await startScriptedModel(script.reply)
-  let live: LiveDsh | undefined
-  try {
-    live = await LiveDsh.launch(dsh, { ...options, env: { ...variables, ...realModel, ...model?.env } })
-    const evidence = await observe(live, script, options.task !== undefined, model?.url)
-    if (!evidence.died && !evidence.timedOut) await whileUp?.({ live, script, evidence })
-    const ending = await end(live)
-    // We ask for exit code 0. Any other, with the turn cut short, means that dsh was already going down.
-    const wasDying = ending.kind === 'exited' && ending.result.exitCode !== 0 && evidence.turn?.outcome !== 'completed'
-    const died = wasDying ? ending.result : evidence.died
-    // A warning can still be in the pipe when the probe has already answered.
-    return { evidence: { ...evidence, died, stderr: ending.result.stderr }, ending }
-  } finally {
-    await live?.kill()
+  let launched: LiveDsh | undefined
+  const release = async (): Promise<void> => {
+    await launched?.kill()
     model?.close()
   }
+  try {
+    const live = (launched = await LiveDsh.launch(dsh, {
+      ...options,
+      env: { ...variables, ...realModel, ...model?.env },
+    }))
+    const evidence = await observe(live, script, options.task !== undefined, model?.url)
+    let result: Promise<BootResult> | undefined
+    return {
+      evidence,
+      up: evidence.died || evidence.timedOut ? undefined : { live, script, evidence },
+      end: () => (result ??= finish(live, evidence).finally(release)),
+    }
+  } catch (error) {
+    await release()
+    throw error
+  }
+}
+
+/** A whole boot: `whileUp` can use dsh between its first turn and its exit. */
+export async function bootDsh(
+  dsh: Dsh,
+  options: BootOptions,
+  whileUp?: (boot: Boot) => Promise<void>,
+): Promise<BootResult> {
+  return useAndEnd(await startBoot(dsh, options), whileUp)
+}
+
+export async function useAndEnd(boot: StartedBoot, whileUp?: (boot: Boot) => Promise<void>): Promise<BootResult> {
+  try {
+    if (boot.up) await whileUp?.(boot.up)
+  } finally {
+    await boot.end()
+  }
+  return boot.end()
+}
+
+async function finish(live: LiveDsh, evidence: BootEvidence): Promise<BootResult> {
+  const ending = await end(live)
+  // We ask for exit code 0. Any other, with the turn cut short, means that dsh was already going down.
+  const wasDying = ending.kind === 'exited' && ending.result.exitCode !== 0 && evidence.turn?.outcome !== 'completed'
+  const died = wasDying ? ending.result : evidence.died
+  // A warning can still be in the pipe when the probe has already answered.
+  return { evidence: { ...evidence, died, stderr: ending.result.stderr }, ending }
 }
 
 async function observe(live: LiveDsh, script: SmokeScript, hasTask: boolean, modelUrl?: string): Promise<BootEvidence> {
@@ -152,10 +195,7 @@ export function promptBytesOf({ prompt }: ModelRequest, task: string, { sandbox 
 }
 
 /** For a harness in which the probe cannot work: a plain headless run, seen only from the model's side. */
-export async function bootBlind(
-  dsh: Dsh,
-  options: BootOptions,
-): Promise<{ evidence: BootEvidence; ending: BootEnding }> {
+export async function bootWithoutProbe(dsh: Dsh, options: BootOptions): Promise<BootResult> {
   const script = new SmokeScript()
   const model: ScriptedModel = await startScriptedModel(script.reply)
   const { patchFiles, timeoutMs } = options

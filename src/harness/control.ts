@@ -8,10 +8,10 @@ import { cachePath, computeOnce } from '../sandbox/cache.ts'
 import type { Environment } from '../sandbox/environment.ts'
 import { describeEnding } from '../sandbox/process.ts'
 import { withSandbox } from '../sandbox/sandbox.ts'
-import { bootBlind, bootDsh, promptBytesOf, type BootEnding, type BootEvidence, type BootOptions } from './boot.ts'
+import { bootDsh, bootWithoutProbe, promptBytesOf, type BootOptions, type BootResult } from './boot.ts'
 import { Dsh, sandboxFor, STOCK_PROFILES } from './dsh.ts'
 import { rowSchema } from './dump.ts'
-import type { Harness } from './harness.ts'
+import { harnessCache, type Harness } from './harness.ts'
 import { homeFiles } from './home-files.ts'
 import { runnerOf } from './live-dsh.ts'
 import { causeOfDeath, loadFailures, printedError } from './load-failures.ts'
@@ -41,6 +41,15 @@ const controlSchema = z.object({
 })
 export type Control = z.infer<typeof controlSchema>
 
+/** The part of a control that checks compare with, which is kept as evidence. */
+export const controlFactsSchema = controlSchema
+  .omit({ rows: true, homeFiles: true, output: true })
+  .extend({ rowIds: z.array(z.string()) })
+export type ControlFacts = z.infer<typeof controlFactsSchema>
+
+export const factsOf = (control: Control): ControlFacts =>
+  controlFactsSchema.parse({ ...control, rowIds: control.rows.flatMap(({ id }) => id ?? []) })
+
 export interface ControlContext {
   harness: Harness
   profile: string
@@ -69,7 +78,7 @@ export async function keptPerHarness<T extends { problem?: string }>(
   compute: () => Promise<T>,
 ): Promise<T> {
   const { harness, profile, confine, run, signal, fresh } = context
-  const name = `${digestOf(subject, harness.identity, harness.version, profile, confine, harnessVariables(context), process.version, VERSION)}.json`
+  const name = `${digestOf(subject, harness.identity, harness.version, profile, confine, harnessVariables(context.env), process.version, VERSION)}.json`
   const [ofThisRun, kept] = [join(run, 'controls', name), cachePath('controls', name)]
   const known = (await readJsonIfValid(ofThisRun, schema)) ?? (fresh ? undefined : await readJsonIfValid(kept, schema))
   return (
@@ -85,7 +94,10 @@ export async function keptPerHarness<T extends { problem?: string }>(
 
 export async function inBareHarness<T>(context: ControlContext, work: (dsh: Dsh) => Promise<T>): Promise<T> {
   const { harness, profile, run, signal, confine } = context
-  return withSandbox(sandboxFor(harness, { run, signal, confine, env: harnessVariables(context) }), async (sandbox) => {
+  // No plugin runs here, so even when confined it may fill the cache that the drives read.
+  const writable = [harnessCache(harness).folder]
+  const options = sandboxFor(harness, { run, signal, confine, writable, env: harnessVariables(context.env) })
+  return withSandbox(options, async (sandbox) => {
     const dsh = new Dsh(harness, sandbox, profile)
     // Only `dsh plugin` creates a profile of another name.
     if (!STOCK_PROFILES.includes(profile)) await dsh.plugin(['install'], { timeoutMs: CONTROL_TIMEOUT_MS })
@@ -93,7 +105,8 @@ export async function inBareHarness<T>(context: ControlContext, work: (dsh: Dsh)
   })
 }
 
-function harnessVariables({ env }: ControlContext): Environment {
+/** Of a target's variables, those that configure dsh or Node. */
+export function harnessVariables(env: Environment): Environment {
   return Object.fromEntries(Object.entries(env).filter(([name]) => /^(?:DSH|NODE)_/.test(name)))
 }
 
@@ -109,7 +122,7 @@ async function runControl(dsh: Dsh): Promise<Control> {
     // Even a profile that completes no turn shows which rows and services it has.
     const seen = { rows: dump.rows, services: boot.evidence.started ? (boot.evidence.snapshot?.services ?? []) : [] }
     if (!runnerOf(dump.rows)) return { ...failed(problem, output), ...seen }
-    boot = await bootBlind(dsh, options)
+    boot = await bootWithoutProbe(dsh, options)
     if (problemOf(boot) !== undefined) return failed(problem, output)
   }
 
@@ -136,7 +149,7 @@ async function runControl(dsh: Dsh): Promise<Control> {
   }
 }
 
-function problemOf({ evidence, ending }: { evidence: BootEvidence; ending: BootEnding }): string | undefined {
+function problemOf({ evidence, ending }: BootResult): string | undefined {
   const { turn, call, timedOut, probeError, started } = evidence
   if (ending.kind === 'died') return causeOfDeath(ending.result, ending.journal).message
   if (timedOut) return started ? 'its turn did not end' : 'it did not finish starting'

@@ -5,14 +5,15 @@ import { parseDocument } from 'yaml'
 import { z } from 'zod'
 import { readJson, readJsonIfValid, readText } from '../support/files.ts'
 import { builtFile, PACKAGE_ROOT } from '../support/package-info.ts'
+import type { Environment } from '../sandbox/environment.ts'
 import type { ProcessResult, RunningProcess } from '../sandbox/process.ts'
 import type { Sandbox, SandboxOptions, SandboxProcessOptions } from '../sandbox/sandbox.ts'
 import { MAX_YAML_BYTES } from '../targets/yaml-file.ts'
 import { parseDump, type Dump } from './dump.ts'
-import { harnessCache, type Harness } from './harness.ts'
+import { harnessCache, ownUnpackFolder, type Harness } from './harness.ts'
 
 export const PROBE_FOLDER: string = builtFile('src/harness/probe')
-const HARNESS_SCOPE = '@deepseek-ai'
+export const HARNESS_SCOPE = '@deepseek-ai'
 export const STOCK_PROFILES = ['headless', 'web']
 
 export const profileManifestSchema = z.object({
@@ -39,24 +40,29 @@ export class Dsh {
   readonly sandbox: Sandbox
   readonly profile: string
   readonly profileFolder: string
+  readonly #env: Environment
 
   constructor(harness: Harness, sandbox: Sandbox, profile: string) {
     this.harness = harness
     this.sandbox = sandbox
     this.profile = profile
     this.profileFolder = join(sandbox.dshHome, 'profiles', profile)
+    this.#env = ownUnpackFolder(harness, sandbox)
   }
 
   /** `dsh plugin ...`, which hands most of its commands to pnpm. */
   async plugin(args: string[], options: SandboxProcessOptions): Promise<ProcessResult> {
     // By default pnpm silently installs an older version of a package that was published today.
-    const env = { pnpm_config_minimum_release_age: '0', ...options.env }
+    const env = { pnpm_config_minimum_release_age: '0', ...this.#env, ...options.env }
     return this.sandbox.run([...this.harness.argv, 'plugin', '--profile', this.profile, ...args], { ...options, env })
   }
 
   start(patchFiles: string[], appArgs: string[], options: SandboxProcessOptions): RunningProcess {
     const patches = patchFiles.flatMap((file) => ['--patch', file])
-    return this.sandbox.start([...this.harness.argv, '--profile', this.profile, ...patches, ...appArgs], options)
+    return this.sandbox.start([...this.harness.argv, '--profile', this.profile, ...patches, ...appArgs], {
+      ...options,
+      env: { ...this.#env, ...options.env },
+    })
   }
 
   async dump(patchFiles: string[], timeoutMs: number): Promise<{ result: ProcessResult; dump?: Dump }> {

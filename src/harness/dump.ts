@@ -65,12 +65,3 @@ function parseSection(section: string): Row[] {
       })
   return flatten(parse(section, { customTags: [JS_TAG], logLevel: 'error' }))
 }
-
-/** Rows without an id get a random one at boot, so they are known by name alone. */
-export function isSameRow(declared: { id?: string; name: string }, other: { id?: string; name: string }): boolean {
-  return declared.name === other.name && (declared.id === undefined || declared.id === other.id)
-}
-
-export function rowLabel({ id, name }: { id?: string; name: string }): string {
-  return id === undefined || id === name ? name : `${id} (${name})`
-}

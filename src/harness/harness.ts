@@ -1,4 +1,4 @@
-import { existsSync, realpathSync, statSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync, realpathSync, statSync, symlinkSync } from 'node:fs'
 import { dirname, isAbsolute, join, sep } from 'node:path'
 import semver from 'semver'
 import which from 'which'
@@ -9,7 +9,7 @@ import { readJsonIfValid, writeJson } from '../support/files.ts'
 import { cachePath } from '../sandbox/cache.ts'
 import type { Environment } from '../sandbox/environment.ts'
 import { describeEnding } from '../sandbox/process.ts'
-import { withSandbox } from '../sandbox/sandbox.ts'
+import { withSandbox, type Sandbox } from '../sandbox/sandbox.ts'
 import {
   HarnessUnavailable,
   installFromNpm,
@@ -71,6 +71,21 @@ export function harnessCache({ identity }: Pick<Harness, 'identity'>): { folder:
     folder,
     env: { NODE_COMPILE_CACHE: join(folder, 'compiled'), PKG_NATIVE_CACHE_PATH: join(folder, 'native') },
   }
+}
+
+/**
+ * The native build unpacks each of its addons when it first needs it, and a confined drive cannot write to the shared
+ * cache. It gets a folder of its own, with links to what is unpacked already. Returns the variable that names it.
+ */
+export function ownUnpackFolder(harness: Harness, sandbox: Sandbox): Environment {
+  const { folder } = harnessCache(harness)
+  if (!sandbox.options.confine || sandbox.options.writable?.includes(folder)) return {}
+  const [shared, own] = [join(folder, 'native', 'pkg'), sandbox.path('native', 'pkg')]
+  if (!existsSync(own)) {
+    mkdirSync(own, { recursive: true })
+    for (const name of existsSync(shared) ? readdirSync(shared) : []) symlinkSync(join(shared, name), join(own, name))
+  }
+  return { PKG_NATIVE_CACHE_PATH: dirname(own) }
 }
 
 const versionSchema = z.string()

@@ -157,3 +157,16 @@ export function printedError(stderr: string): string | undefined {
       ?.trim()
   )
 }
+
+/** Where in an installed package an error was thrown, as `package/file.js:line`. */
+export function placeOf(stack: string | undefined): string | undefined {
+  return /[\\/]profiles[\\/][^\\/]+[\\/]node_modules[\\/]([^\s)]+?:\d+)(?::\d+)?\)?$/m.exec(stack ?? '')?.[1]
+}
+
+/** A message that ends in the place where its error was thrown, if that is known. */
+export function withPlace(message: string, stack: string | undefined): string {
+  const place = placeOf(stack)
+  return place === undefined || message.includes(place) ? message : `${message} (at ${place})`
+}
+
+export const describeCause = (cause: Cause): string => withPlace(causeText(cause), cause.stack)

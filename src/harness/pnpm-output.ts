@@ -8,7 +8,7 @@ const NOT_FOUND =
 const UNAUTHORIZED =
   /could not read Username|Authentication failed|Permission denied \(publickey|Host key verification failed|transport 'ssh' not allowed/
 const NETWORK =
-  /error sending request|tcp connect error|dns error|error decoding response body|Failed to decode metadata|\bE(?:CONNREFUSED|CONNRESET|TIMEDOUT|NOTFOUND|AI_AGAIN|NETUNREACH|HOSTUNREACH)\b|Could not resolve host|Failed to connect to|Connection (?:timed out|reset|refused)|socket hang up|invalid peer certificate|certificate verif|NewConnectionError|ProxyError/
+  /error sending request|tcp connect error|dns error|error decoding response body|Failed to decode metadata|\bE(?:CONNREFUSED|CONNRESET|TIMEDOUT|NOTFOUND|AI_AGAIN|NETUNREACH|HOSTUNREACH)\b|Could not resolve host|Failed to connect to|Connection (?:timed out|reset|refused)|socket hang up|invalid peer certificate|certificate verif|NewConnectionError|ProxyError|`git (?:clone|fetch|ls-remote)[^`]*` failed|RPC failed|early EOF|unexpected disconnect|remote end hung up/
 const MACHINE =
   /\bE(?:NOSPC|MFILE|NOMEM|DQUOT)\b|No space left on device|Too many open files|Cannot allocate memory|pnpm not found on PATH|^bwrap: /m
 

@@ -125,6 +125,11 @@ const FINDINGS = {
   'companion-broken': ['unknown', 'target', 'Fix the companion or take it out of `with:`.'],
   'case-not-run': ['unknown', 'environment', 'Provide what the case lacks, then run it again.'],
   'machine-fault': ['unknown', 'environment', 'Fix the machine, then drive again; `dsh-drive doctor` checks it.'],
+  'drive-fault': [
+    'unknown',
+    'environment',
+    "This is a bug of dsh-drive. Report it, with this drive's record and its file in `evidence/`.",
+  ],
   interrupted: ['unknown', 'environment', 'Drive again; `--resume` keeps what was finished.'],
 
   'needs-config': ['warn', 'target', 'Set the variable and name it in `forwardEnv`, or give it a value under `env`.'],
@@ -207,13 +212,11 @@ export function severityOf({ code, severity }: Pick<Fault, 'code' | 'severity'>)
   return severity ?? FINDINGS[code][0]
 }
 
+export const blameOf = ({ code, blame }: Pick<Fault, 'code' | 'blame'>): Blame => blame ?? FINDINGS[code][1]
+
 export const isError = (fault: Pick<Fault, 'code' | 'severity'>): boolean => severityOf(fault) === 'error'
 
-export function toFinding(
-  { code, message, cause, part, ...given }: Fault,
-  stage: StageName,
-  rules: Rules = {},
-): Finding {
+export function toFinding({ code, message, cause, part, ...given }: Fault, stage: string, rules: Rules = {}): Finding {
   const [severity, blame, fix] = FINDINGS[code]
   return {
     code,

@@ -1,8 +1,8 @@
 import { rm } from 'node:fs/promises'
-import { screenshotPath, type ReportStore } from './store.ts'
+import { evidencePath, screenshotPath, type ReportStore } from './store.ts'
 
 /**
- * Drops all but the newest `keep` matrices, with the records and screenshots that only they use. A record that is in
+ * Drops all but the newest `keep` matrices, with the records, evidence and screenshots that only they use. A record that is in
  * no matrix stays: it is a live run's, or a killed one's that `--resume` will continue.
  */
 export async function pruneStore(store: ReportStore, keep: number): Promise<{ matrices: number; records: number }> {
@@ -22,7 +22,8 @@ export async function pruneStore(store: ReportStore, keep: number): Promise<{ ma
 
   const drop = (...path: string[]): Promise<void> => rm(store.path(...path), { force: true })
   // Matrices go last, so that a second try finishes what an interrupted one began.
-  for (const runId of unused) await Promise.all([drop(screenshotPath(runId)), drop('runs', `${runId}.json`)])
+  for (const runId of unused)
+    await Promise.all([drop(screenshotPath(runId)), drop(evidencePath(runId)), drop('runs', `${runId}.json`)])
   for (const { id } of older) {
     await drop('matrices', `${id}.md`)
     await drop('matrices', `${id}.json`)

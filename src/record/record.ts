@@ -25,7 +25,7 @@ const stageSchema = z.looseObject({
   outputTail: z.string(),
 })
 
-const capabilityResultSchema = z.looseObject({
+export const capabilityResultSchema = z.looseObject({
   status: capabilityStatusSchema,
   capabilityKind: z.enum(['tool', 'command']).nullable(),
   name: z.string(),
@@ -136,6 +136,8 @@ export const recordSchema = z.looseObject({
     .optional(),
   costs: costsSchema.optional(),
   reproduce: z.string().optional(),
+  /** Of a drive that did not pass: the path of what was observed, relative to the output folder. */
+  evidence: z.string().optional(),
 })
 
 export type DriveRecord = z.infer<typeof recordSchema>

@@ -9,6 +9,9 @@ import { recordSchema, runIdSchema, type DriveRecord } from './record.ts'
 
 export const DEFAULT_OUT = '.dsh-drive'
 
+/** What was observed in a drive that did not pass. */
+export const evidencePath = (runId: string): string => `evidence/${runId}.json`
+
 export const screenshotPath = (runId: string): string => `screenshots/${runId}.png`
 
 /** The matrix that a user names: an id in `store`, another output folder, or a matrix's JSON file. */

@@ -10,7 +10,7 @@ const TEMP_ROOT =
 /** Text is often redacted twice, and a secret such as "test" is part of a label. */
 const OWN_LABEL = /\[redacted\]|<testdrive-temp>/g
 /** A record's own words must survive a forwarded `LOG_LEVEL=error`, or the record could not be read. */
-const ENUM_KEY = /^(?:status|reason|model|kind|capabilityKind)$/
+const ENUM_KEY = /^(?:status|reason|model|kind|capabilityKind|type|stage|about|step|phase|state)$/
 const ENUM_VALUE = /^[a-z]{1,11}(?:-[a-z]{1,11}){0,2}$/
 
 interface Replacement {
@@ -58,9 +58,12 @@ export class Redactor {
     return ellipsis + kept.replace(/^\uFFFD+/, '')
   }
 
-  /** A copy of JSON data with every string value redacted. */
-  deep<T>(value: T): T {
-    return mapStrings(value, (text, key) => (ENUM_KEY.test(key) && ENUM_VALUE.test(text) ? text : this.text(text)))
+  /** A copy of JSON data with every string value redacted. Of one longer than `maxBytes`, only the end is kept. */
+  deep<T>(value: T, maxBytes = Infinity): T {
+    return mapStrings(value, (text, key) => {
+      if (ENUM_KEY.test(key) && ENUM_VALUE.test(text)) return text
+      return text.length > maxBytes ? this.tail(text, maxBytes) : this.text(text)
+    })
   }
 }
 

@@ -39,7 +39,19 @@ export interface Removal {
   log: string[]
 }
 
-/** A private folder in the OS temp folder. It is in the ownership registry for as long as it exists. */
+/** pnpm and vite read a path as a URL, in which these characters mean something else. */
+const BREAKS_URLS = /[%#?]/
+
+/** Where temp roots go: the OS temp folder, unless our tools cannot work in it. */
+export function tempFolder(): string {
+  const given = realpathSync(tmpdir())
+  if (!BREAKS_URLS.test(given)) return given
+  const folder = [cachePath('temp'), '/tmp'].find((path) => !BREAKS_URLS.test(path)) ?? given
+  mkdirSync(folder, { recursive: true })
+  return realpathSync(folder)
+}
+
+/** A private folder in the temp folder. It is in the ownership registry for as long as it exists. */
 export class TempRoot {
   readonly #entry: Entry
 
@@ -48,7 +60,7 @@ export class TempRoot {
   }
 
   static async create(run?: string): Promise<TempRoot> {
-    const path = join(realpathSync(tmpdir()), `dsh-test-drive-${randomBytes(6).toString('hex')}`)
+    const path = join(tempFolder(), `dsh-test-drive-${randomBytes(6).toString('hex')}`)
     mkdirSync(path, { mode: 0o700 })
     const owner = { pid: process.pid, startedAt: liveProcess(process.pid)?.startedAt }
     const root = new TempRoot({ path, identity: identityOf(lstatSync(path, { bigint: true })), owner, run })

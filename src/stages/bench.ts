@@ -1,24 +1,52 @@
+import { z } from 'zod'
 import { reportLabel, writeArtifact } from '../bench/artifact.ts'
 import { compareReports, describeRegression } from '../bench/compare.ts'
 import { readManifest, type Manifest } from '../bench/manifest.ts'
-import { measure, type CaseReport, type Report } from '../bench/measure.ts'
+import { measure, type Report } from '../bench/measure.ts'
 import { Root } from '../bench/root.ts'
 import { describeFailure } from '../bench/score.ts'
 import { asStored, readReport, type StoredReport } from '../bench/stored-report.ts'
+import { missingHarnessPackageIn } from '../harness/install-failure.ts'
 import { printedError } from '../harness/load-failures.ts'
 import { UsageError } from '../support/errors.ts'
-import type { Fault } from '../record/findings.ts'
 import type { BenchResult } from '../record/record.ts'
 import { counted } from '../support/wording.ts'
-import type { Attempt } from './attempt.ts'
+import type { Evidence, Observed } from './evidence.ts'
 import type { Job } from './job.ts'
-import { found, limitedByParts, type Outcome, type Stage } from './stage.ts'
+import type { Scene } from './scene.ts'
+import { limitedByParts, type Stage } from './stage.ts'
 
 /** One slow measurement is often the machine. A regression has to show in each of this many. */
 const MEASUREMENTS = 3
-const HARNESS_PACKAGE_MISSING = /Cannot find (?:package|module) '(@deepseek-ai\/[^']+)'/
 
-export const bench: Stage = {
+const measuredCaseSchema = z.object({
+  name: z.string(),
+  medianMs: z.number(),
+  runs: z.int(),
+  /** A wrong answer. `missingPackage` is a harness package that it could not import. */
+  failure: z.object({ message: z.string(), missingPackage: z.string().optional() }).optional(),
+  /** How it is worse than in the baseline, or why it could not be compared. */
+  slower: z.string().optional(),
+  notCompared: z.string().optional(),
+})
+export type MeasuredCase = z.infer<typeof measuredCaseSchema>
+
+export const benchEvidenceSchema = z.object({
+  /** Why the manifest or the baseline cannot be used. */
+  badInput: z.string().optional(),
+  measured: z
+    .object({
+      cases: z.array(measuredCaseSchema),
+      hasBaseline: z.boolean(),
+      baselineDifferences: z.array(z.string()),
+      attempts: z.int(),
+      /** The report's path in the output folder. */
+      report: z.string(),
+    })
+    .optional(),
+})
+
+export const bench: Stage<'bench'> = {
   name: 'bench',
   needs: 'install',
   applies: ({ settings }) => settings.bench !== undefined,
@@ -27,15 +55,25 @@ export const bench: Stage = {
   parts: async (job) => (await readInputs(job).catch(() => undefined))?.manifest.cases.map(({ id }) => id) ?? [],
   inputs: async (job) => readInputs(job).then(({ manifest, baseline }) => [manifest.sha256, baseline?.sha256], String),
 
-  async run(attempt) {
+  async observe(scene, earlier) {
     try {
-      return await benchmark(attempt)
+      return await benchmark(scene, earlier)
     } catch (error) {
       if (!(error instanceof UsageError)) throw error
-      const fix =
-        "Correct `bench`. The manifest's paths are relative to the installed package, so its files must be published."
-      return found({ code: 'bad-spec', message: error.message, fix })
+      return { badInput: error.message }
     }
+  },
+
+  report({ measured }) {
+    if (!measured) return {}
+    const { cases, hasBaseline, attempts, report } = measured
+    const results = cases.map(({ name, medianMs, runs, failure, slower, notCompared }): BenchResult => {
+      const summary = failure?.message ?? slower ?? notCompared ?? `median ${medianMs} ms in ${counted(runs, 'run')}`
+      const status = failure?.missingPackage !== undefined ? 'error' : (failure ?? slower) ? 'failed' : 'passed'
+      return { name, status, summary, medianMs }
+    })
+    const summary = `${counted(results.length, 'benchmark')} passed${hasBaseline ? ' against the baseline' : ''}`
+    return { summary, attempts, fields: { results, report } }
   },
 }
 
@@ -46,9 +84,9 @@ async function readInputs({ settings: { bench } }: Job): Promise<{ manifest: Man
   }
 }
 
-async function benchmark({ job, packages, dsh, sandbox, context }: Attempt): Promise<Outcome> {
+async function benchmark({ job, dsh, sandbox, context }: Scene, { install }: Evidence): Promise<Observed<'bench'>> {
   const { manifest, baseline } = await readInputs(job)
-  const root = job.spec.integration ? job.spec.location : dsh.packageFolder(packages[0]?.name ?? '')
+  const root = job.spec.integration ? job.spec.location : dsh.packageFolder(install?.packages[0]?.name ?? '')
   const stderrs = new Map<string, string>()
   const onFailure = (id: string, stderr: string): void => void stderrs.set(id, stderr)
   const measureOnce = (): Promise<Report> =>
@@ -68,49 +106,21 @@ async function benchmark({ job, packages, dsh, sandbox, context }: Attempt): Pro
   }
 
   const { comparison, warnings = [] } = compared(report) ?? {}
-  const faultOf = (measured: CaseReport): Fault | undefined => {
+  const cases = report.cases.map((measured): MeasuredCase => {
+    const { id: name, summary } = measured
+    const figures = { name, medianMs: Number((summary.medianLatencyNs / 1e6).toFixed(2)), runs: summary.totalRuns }
     const failure = describeFailure(measured, measured.expected, manifest.scorer)
-    if (failure !== undefined) return failureFault(failure, stderrs.get(measured.id) ?? '')
-    const entry = keptPace.has(measured.id) ? undefined : comparison?.cases.find(({ id }) => id === measured.id)
-    const message = entry && describeRegression(entry, manifest.scorer)
-    if (!entry || message === undefined) return undefined
-    return 'error' in entry
-      ? { code: 'baseline-differs', severity: 'warn', message: `${message}, so its time was not compared` }
-      : { code: 'bench-failed', message }
-  }
-  const judged = report.cases.map((measured) => ({ measured, fault: faultOf(measured) }))
-  const results = judged.map(({ measured: { id, passed, summary: figures }, fault }): BenchResult => {
-    const medianMs = Number((figures.medianLatencyNs / 1e6).toFixed(2))
-    const summary = fault?.message ?? `median ${medianMs} ms in ${counted(figures.totalRuns, 'run')}`
-    const status = fault?.code === 'bench-failed' ? 'failed' : passed ? 'passed' : 'error'
-    return { name: id, status, summary, medianMs }
+    if (failure !== undefined) {
+      const stderr = stderrs.get(name) ?? ''
+      const message = [failure, printedError(stderr)].filter(Boolean).join('; it printed: ')
+      return { ...figures, failure: { message, missingPackage: missingHarnessPackageIn(stderr) } }
+    }
+    const entry = keptPace.has(name) ? undefined : comparison?.cases.find(({ id }) => id === name)
+    const regression = entry && describeRegression(entry, manifest.scorer)
+    return { ...figures, [entry && 'error' in entry ? 'notCompared' : 'slower']: regression }
   })
   const label = reportLabel(manifest.suite.name, manifest.target.revision)
-  const artifact = await writeArtifact(await Root.open(context.run.out), 'bench', label, report)
-  return {
-    summary: `${counted(results.length, 'benchmark')} passed${baseline ? ' against the baseline' : ''}`,
-    faults: [
-      ...judged.flatMap(({ measured: { id }, fault }) =>
-        fault ? [{ ...fault, part: id, message: `benchmark ${id}: ${fault.message}` }] : [],
-      ),
-      ...warnings.map(({ message }): Fault => ({ code: 'baseline-differs', message })),
-    ],
-    attempts,
-    fields: { results, report: artifact.path },
-  }
-}
-
-function failureFault(failure: string, stderr: string): Fault {
-  const missing = HARNESS_PACKAGE_MISSING.exec(stderr)?.[1]
-  if (missing === undefined)
-    return { code: 'bench-failed', message: [failure, printedError(stderr)].filter(Boolean).join('; it printed: ') }
-  // Whether the plugin finds the package inside dsh is for the smoke to say.
-  return {
-    code: 'not-checked',
-    severity: 'unknown',
-    blame: 'target',
-    message: `it runs outside dsh, where this dsh does not provide ${missing}`,
-    cause: 'its benchmark imports a harness package',
-    fix: 'Have the benchmark import only modules that need no harness package, or run it on an npm build of dsh.',
-  }
+  const { path } = await writeArtifact(await Root.open(context.run.out), 'bench', label, report)
+  const baselineDifferences = warnings.map(({ message }) => message)
+  return { measured: { cases, hasBaseline: baseline !== undefined, baselineDifferences, attempts, report: path } }
 }

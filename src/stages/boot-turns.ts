@@ -27,3 +27,17 @@ export async function takeTurn<T>(
   await withLock(booted, signal, () => mkdir(marker, { recursive: true }))
   return boot().finally(() => rm(marker, { recursive: true, force: true }))
 }
+
+/** The same for a boot that outlasts its caller. Returns the function that ends the turn. */
+export async function holdTurn(runRoot: string, alone: boolean, signal: AbortSignal): Promise<() => Promise<void>> {
+  const [begun, ended] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()]
+  const turn = takeTurn(runRoot, alone, signal, () => {
+    begun.resolve()
+    return ended.promise
+  })
+  await Promise.race([begun.promise, turn])
+  return () => {
+    ended.resolve()
+    return turn
+  }
+}

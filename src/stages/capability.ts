@@ -1,46 +1,45 @@
+import { z } from 'zod'
+import { deathOf } from '../harness/boot-events.ts'
 import { callEvidence, type Boot } from '../harness/boot.ts'
-import { causeOfDeath } from '../harness/load-failures.ts'
 import { ProbeError } from '../harness/probe-link.ts'
-import type { Fault } from '../record/findings.ts'
-import type { CapabilityResult } from '../record/record.ts'
+import { capabilityResultSchema, type CapabilityResult } from '../record/record.ts'
 import { listed } from '../support/wording.ts'
 import { describeExpectation, matchesExpectation, toolArguments, type Capability } from '../targets/capability.ts'
-import type { Attempt } from './attempt.ts'
-import type { Stage } from './stage.ts'
+import type { Scene } from './scene.ts'
+import { DSH_IS_GONE, type Stage } from './stage.ts'
 
-export const NOT_REGISTERED = 'a tool or command is not registered'
 const MAX_DETAIL_LENGTH = 2000
 
-export const capability: Stage = {
+/** How each call went, against what the target says that it should give. */
+export const capabilityEvidenceSchema = z.object({
+  calls: z.array(z.object({ label: z.string(), result: capabilityResultSchema })),
+})
+
+export const capability: Stage<'capability'> = {
   name: 'capability',
   needs: 'smoke',
   applies: ({ settings }) => settings.capability.length > 0,
   limitMs: ({ settings }) => settings.smokeTimeoutMs * settings.capability.length,
 
-  async inBoot(boot, attempt) {
-    const results: CapabilityResult[] = []
-    const faults: Fault[] = []
-    for (const wanted of attempt.job.settings.capability) {
-      const isUp = !boot.live.hasExited && !boot.live.timedOut
-      boot.live.restartClock()
-      const { status, detail, expectMatched = false } = isUp ? await check(wanted, boot, attempt) : SKIPPED
+  async observe(scene) {
+    if (!scene.stillUp()) return DSH_IS_GONE
+    const calls = []
+    for (const wanted of scene.job.settings.capability) {
+      const boot = scene.stillUp()
+      const { status, detail, expectMatched = false } = boot ? await check(wanted, boot, scene) : SKIPPED
       // Redacted before the cut, so that no half of a secret stays.
-      results.push({
-        status,
-        capabilityKind: wanted.kind,
-        name: wanted.name,
-        expectMatched,
-        detail: attempt.context.redactor.line(detail, MAX_DETAIL_LENGTH),
-      })
-      if (status !== 'failed' && status !== 'not-registered') continue
-      const cause = status === 'not-registered' ? NOT_REGISTERED : undefined
-      faults.push({ code: 'capability-failed', message: `${labelOf(wanted)} ${detail}`, cause })
+      const shown = scene.context.redactor.line(detail, MAX_DETAIL_LENGTH)
+      const result = { status, capabilityKind: wanted.kind, name: wanted.name, expectMatched, detail: shown }
+      calls.push({ label: labelOf(wanted), result })
     }
+    return { calls }
+  },
+
+  report({ calls }) {
+    const results = calls.map(({ result }) => result)
     const shown = results.find(({ status }) => status === 'failed' || status === 'not-registered') ?? results[0]
-    const summary = attempt.job.settings.capability
-      .map((wanted, index) => `${labelOf(wanted)} ${results[index]?.status}`)
-      .join(', ')
-    return { summary, faults, status: shown?.status, fields: { ...shown, results } }
+    const summary = calls.map(({ label, result }) => `${label} ${result.status}`).join(', ')
+    return { summary, status: shown?.status, fields: { ...shown, results } }
   },
 }
 
@@ -51,25 +50,27 @@ interface Checked {
 }
 type Output = { text: string; isError: boolean }
 
-const SKIPPED: Checked = { status: 'skipped', detail: 'dsh was no longer up' }
+const SKIPPED: Checked = { status: 'skipped', detail: DSH_IS_GONE.reason }
 const failed = (detail: string): Checked => ({ status: 'failed', detail })
 const bareName = ({ name }: Capability): string => name.replace(/^\//, '')
 const labelOf = (wanted: Capability): string =>
   wanted.kind === 'tool' ? `tool "${wanted.name}"` : `command /${bareName(wanted)}`
 
-async function check(wanted: Capability, boot: Boot, attempt: Attempt): Promise<Checked> {
+async function check(wanted: Capability, boot: Boot, scene: Scene): Promise<Checked> {
   const { live } = boot
   let output: Output | Checked | undefined
   try {
     output =
-      (await whyNotRegistered(wanted, boot, attempt)) ??
+      (await whyNotRegistered(wanted, boot, scene)) ??
       (await (wanted.kind === 'tool' ? callTool(wanted, boot) : runCommand(wanted, boot)))
   } catch (error) {
     if (!(error instanceof ProbeError)) throw error
     output = { text: error.message, isError: true }
   }
   if (live.hasExited)
-    return failed(`ended the process: ${causeOfDeath(await live.process.result, await live.journal()).message}`)
+    return failed(
+      `ended the process: ${deathOf({ result: await live.process.result, journal: await live.journal() }).message}`,
+    )
   if (!output) return failed('did not answer within smokeTimeoutMs')
   if ('status' in output) return output
 
@@ -81,13 +82,13 @@ async function check(wanted: Capability, boot: Boot, attempt: Attempt): Promise<
   return failed(`did not answer with ${describeExpectation(expect)}, but: ${output.text}`)
 }
 
-async function whyNotRegistered(wanted: Capability, { live }: Boot, attempt: Attempt): Promise<Checked | undefined> {
+async function whyNotRegistered(wanted: Capability, { live }: Boot, scene: Scene): Promise<Checked | undefined> {
   const inventory = await live.ask('inventory', null)
   if (!inventory) return undefined
   const tools = inventory.tools.map(({ name }) => name)
   if (wanted.kind === 'tool' ? tools.includes(wanted.name) : inventory.commands.includes(bareName(wanted)))
     return undefined
-  const control = await attempt.control()
+  const control = await scene.control()
   const added = [
     ...tools.filter((name) => !control.tools.includes(name)).sort(),
     ...inventory.commands

@@ -2,23 +2,29 @@ import { cp } from 'node:fs/promises'
 import { availableParallelism } from 'node:os'
 import { join } from 'node:path'
 import pLimit from 'p-limit'
+import { z } from 'zod'
 import { findCases, type FoundCase } from '../cases/case-files.ts'
 import type { Case } from '../cases/case.ts'
 import { runCase } from '../cases/run-case.ts'
 import { Dsh } from '../harness/dsh.ts'
-import type { CaseResult } from '../record/case-result.ts'
-import type { Fault } from '../record/findings.ts'
+import { caseResultSchema, type CaseResult } from '../record/case-result.ts'
 import { counted, listed } from '../support/wording.ts'
 import { Sandbox } from '../sandbox/sandbox.ts'
-import type { Attempt } from './attempt.ts'
 import { takeTurn } from './boot-turns.ts'
 import type { Job } from './job.ts'
+import type { Attachment, Scene } from './scene.ts'
 import { variablesOf } from './secrets.ts'
-import { limitedByParts, skipped, type Attachment, type Stage } from './stage.ts'
+import { limitedByParts, type Stage } from './stage.ts'
 
 const MAX_AT_ONCE = 4
 
-export const cases: Stage = {
+/** Empty where the probe does not work, which cases need. */
+export const casesEvidenceSchema = z.object({
+  results: z.array(caseResultSchema).optional(),
+  unreadable: z.array(z.object({ name: z.string(), problem: z.string() })).optional(),
+})
+
+export const cases: Stage<'cases'> = {
   name: 'cases',
   needs: 'smoke',
   applies: ({ settings }) => settings.cases !== undefined,
@@ -28,33 +34,24 @@ export const cases: Stage = {
   inputs: async (job) =>
     (await casesOf(job)).map((it) => ('value' in it && isRepeatable(it.value) ? it : crypto.randomUUID())),
 
-  async run(attempt) {
-    if ((await attempt.control()).blind !== undefined) {
-      const fault = {
-        code: 'case-not-run',
-        blame: 'harness',
-        message: 'cases need the probe, which does not work in this dsh',
-      } as const
-      return { ...skipped(fault.message), faults: [fault] }
-    }
-    const found = await casesOf(attempt.job)
-    const faults = found.flatMap((it): Fault[] =>
-      'problem' in it ? [{ code: 'bad-spec', part: it.name, message: it.problem, fix: 'Correct the case.' }] : [],
-    )
-    const limit = pLimit(attempt.variation.alone ? 1 : Math.min(MAX_AT_ONCE, availableParallelism()))
+  async observe(scene) {
+    if ((await scene.control()).blind !== undefined) return {}
+    const found = await casesOf(scene.job)
+    const limit = pLimit(scene.variation.alone ? 1 : Math.min(MAX_AT_ONCE, availableParallelism()))
     const runs = found.flatMap((it) =>
-      'value' in it ? [limit(() => runBeside(attempt, { ...it.value, name: it.name }))] : [],
+      'value' in it ? [limit(() => runBeside(scene, { ...it.value, name: it.name }))] : [],
     )
     // All must have ended before one's error ends the stage.
     await Promise.allSettled(runs)
     const results = await Promise.all(runs)
-    return {
-      summary: `${counted(results.length, 'case')} passed`,
-      faults: [...faults, ...results.flatMap((result) => faultsOf(result, attempt))],
-      attachments: results.flatMap(attachmentsOf),
-      fields: { results },
-    }
+    scene.attachments.push(...results.flatMap(attachmentsOf))
+    return { results, unreadable: found.filter((it) => 'problem' in it) }
   },
+
+  report: ({ results }) =>
+    results
+      ? { summary: `${counted(results.length, 'case')} passed`, fields: { results } }
+      : { status: 'skipped', summary: 'the probe does not work in this dsh' },
 }
 
 async function casesOf({ settings: { cases, caseModel } }: Job): Promise<FoundCase[]> {
@@ -70,8 +67,8 @@ const isRepeatable = ({ model, repository, commit = '' }: Case): boolean =>
   model === 'replay' && (repository === undefined || /^[\da-f]{40,}$/.test(commit))
 
 /** Each case gets a sandbox of its own, with a copy of the home that the plugin is installed in. */
-async function runBeside(attempt: Attempt, testCase: Case): Promise<CaseResult> {
-  const { sandbox: own, tree, job, context, dsh, variation } = attempt
+async function runBeside(scene: Scene, testCase: Case): Promise<CaseResult> {
+  const { sandbox: own, tree, job, context, dsh, variation } = scene
   context.signal.throwIfAborted()
   const sandbox = await Sandbox.create({ ...own.options, readable: [...(own.options.readable ?? []), own.root.path] })
   try {
@@ -94,23 +91,6 @@ async function runBeside(attempt: Attempt, testCase: Case): Promise<CaseResult> 
   }
 }
 
-function faultsOf({ name, status, reason, summary }: CaseResult, { job }: Attempt): Fault[] {
-  if (status === 'passed') return []
-  const fault = { part: name, message: `case ${name}: ${reason}: ${summary}`, cause: `a case ends in ${reason}` }
-  if (reason === 'no-git')
-    return [{ ...fault, code: 'case-not-run', blame: 'target', fix: "Check the case's `repository` and `commit`." }]
-  if (reason === 'service-unavailable') return [{ ...fault, code: 'case-not-run' }]
-  if (job.spec.integration?.type !== 'nothing') return [{ ...fault, code: 'case-failed' }]
-  return [
-    {
-      ...fault,
-      code: 'case-failed',
-      blame: 'target',
-      fix: 'Correct the case, or freeze it again if the change is meant.',
-    },
-  ]
-}
-
 function attachmentsOf(result: CaseResult): Attachment[] {
   const { name, status, reason, steps, totalTokens, changedFiles, diff, testOutputTail } = result
   const title = `${status} (${reason}): ${counted(steps, 'step')}, ${counted(totalTokens, 'token')}; changed ${listed(changedFiles, 20) || 'nothing'}`
@@ -118,5 +98,5 @@ function attachmentsOf(result: CaseResult): Attachment[] {
     { title, body: diff },
     ...(testOutputTail ? [{ title: "The test's output", body: testOutputTail }] : []),
   ]
-  return attachments.map((attachment) => ({ ...attachment, contentType: 'text/plain', part: name }))
+  return attachments.map((attachment) => ({ ...attachment, stage: 'cases', contentType: 'text/plain', part: name }))
 }

@@ -1,172 +1,170 @@
-import { basename } from 'node:path'
 import { z } from 'zod'
-import type { Control } from '../harness/control.ts'
+import { rowNameSchema } from '../harness/boot-events.ts'
 import { STOCK_PROFILES } from '../harness/dsh.ts'
-import { rowLabel, type Dump, type Row } from '../harness/dump.ts'
+import type { Dump, Row } from '../harness/dump.ts'
 import { printedError } from '../harness/load-failures.ts'
+import { describeEnding } from '../sandbox/process.ts'
 import { messageOf } from '../support/errors.ts'
 import { readText } from '../support/files.ts'
-import type { Fault } from '../record/findings.ts'
 import { counted, listed } from '../support/wording.ts'
-import { describeEnding, type ProcessResult } from '../sandbox/process.ts'
 import { MAX_YAML_BYTES } from '../targets/yaml-file.ts'
-import type { Attempt, InstalledPackage } from './attempt.ts'
-import { isNeighbour } from './checks/installer-faults.ts'
-import { monorepoFault, NO_BUNDLE } from './checks/monorepo.ts'
-import { found, type Stage } from './stage.ts'
+import { changedRowsOf, ownRowsOf } from './own-rows.ts'
+import type { InstalledPackage } from './install/evidence.ts'
+import { pluginsBelow } from './install/monorepo.ts'
+import { isNeighbour } from './install/neighbours.ts'
+import type { Scene } from './scene.ts'
+import { printedSchema, type Stage } from './stage.ts'
 
-export const OVERLAY_NAME = 'drive-overlay.yml'
+const OVERLAY_FILE = 'drive-overlay.yml'
 
-export const config: Stage = {
+/** `enabled` is `maybe` where an expression decides at boot. */
+const declaredRowSchema = rowNameSchema.extend({ enabled: z.enum(['yes', 'no', 'maybe']) })
+export type DeclaredRow = z.infer<typeof declaredRowSchema>
+
+/** What one installed package does to dsh's configuration. */
+const patchSchema = z.object({
+  package: z.string(),
+  /** Whether dsh lists the package as a bundle, and so applies its patch. Absent for a target that is no package. */
+  isApplied: z.boolean().optional(),
+  subfolders: z.array(z.string()).optional(),
+  inserts: z.array(declaredRowSchema),
+  changes: z.array(rowNameSchema),
+  /** Entries that dsh skipped, with the row that they aim at, and whether only another profile has that row. */
+  skipped: z.array(z.object({ reason: z.string(), id: z.string().optional(), isForOtherProfile: z.boolean() })),
+})
+export type Patch = z.infer<typeof patchSchema>
+
+export const configEvidenceSchema = z.object({
+  process: printedSchema.optional(),
+  /** Why there is no tree. */
+  failure: z.object({ kind: z.enum(['overlay', 'timed-out', 'other']), message: z.string() }).optional(),
+  tree: z
+    .object({
+      patches: z.array(patchSchema),
+      overlayRows: z.array(rowNameSchema),
+      /** Ids that more rows have than in the control, with the packages and files that insert them. */
+      sharedIds: z.array(z.object({ id: z.string(), holders: z.array(z.string()), byOverlay: z.boolean() })),
+      layers: z.array(z.string()),
+      /** The target has a `config` setting, and no row to give it to. */
+      configHasNoRow: z.boolean(),
+    })
+    .optional(),
+})
+
+export const config: Stage<'config'> = {
   name: 'config',
   needs: 'install',
   limitMs: ({ settings }) => settings.configTimeoutMs,
 
-  async run(attempt) {
-    const patchFiles = await writeOverlay(attempt).catch(messageOf)
-    if (typeof patchFiles === 'string') return found({ code: 'bad-spec', message: `overlay: ${patchFiles}` })
-    const { result, dump } = await attempt.dsh.dump(patchFiles, attempt.job.settings.configTimeoutMs)
+  async observe(scene, { install }) {
+    const overlay = await overlayText(scene).catch((error: unknown) => new Error(messageOf(error)))
+    if (overlay instanceof Error) return { failure: { kind: 'overlay', message: `overlay: ${overlay.message}` } }
+    const patchFiles = overlay === undefined ? [] : [scene.sandbox.path('drive', OVERLAY_FILE)]
+    for (const file of patchFiles) await scene.sandbox.write(file, overlay ?? '')
+    const { result, dump } = await scene.dsh.dump(patchFiles, scene.job.settings.configTimeoutMs)
     // stdout is the whole tree, with whatever the settings put into it.
     const process = { exitCode: result.exitCode, output: result.stderr }
-    if (!dump) return { faults: [dumpFault(result)], process }
+    if (!dump) {
+      const message = printedError(result.stderr) ?? `dsh --dump-config ${describeEnding(result)} and gave no tree`
+      const kind = result.timedOut ? 'timed-out' : message.includes(OVERLAY_FILE) ? 'overlay' : 'other'
+      return { process, failure: { kind, message } }
+    }
 
-    const control = await attempt.control()
-    const layers = attempt.packages.map((installed) => layersOf(installed, dump, control, attempt))
-    const ownLayers = layers.flat()
-    const ownRows = dump.rows.filter((row) => ownLayers.includes(row.layer) && !isNeighbour(row))
-    const patchedRows = dump.rows.filter(({ patchedBy }) => patchedBy.some((layer) => ownLayers.includes(layer)))
-    attempt.tree = { rows: dump.rows, patchFiles, ownRows, patchedRows }
+    const packages = install?.packages ?? []
+    const patches: Patch[] = []
+    for (const installed of packages) patches.push(await patchOf(installed, packages, dump, scene))
+    const configPatch = packages[0]?.spec === 0 ? await writeConfigPatch(patches[0], dump, scene) : []
+    scene.tree = { rows: dump.rows, patchFiles: [...patchFiles, ...(configPatch ?? [])] }
+    const tree = {
+      patches,
+      overlayRows: dump.rows.filter(isOverlays),
+      sharedIds: sharedIds(dump.rows, (await scene.control()).rows),
+      layers: layersIn(dump.rows),
+      configHasNoRow: configPatch === undefined,
+    }
+    return { process, tree }
+  },
 
-    const faults = [...takenIds(dump.rows, control.rows), ...(await applyConfig(layers[0] ?? [], attempt))]
-    for (const [index, installed] of attempt.packages.entries())
-      faults.push(...(await patchFaults(installed, layers[index] ?? [], dump, attempt)))
-    const effects = [
-      `inserts ${counted(ownRows.length, 'row')}`,
-      ...(patchedRows.length > 0 ? [`changes ${listed(patchedRows.map(({ id }) => String(id)))}`] : []),
-    ]
+  report({ process, tree }, evidence, faults) {
+    const [inserted, changed] = [ownRowsOf(evidence), changedRowsOf(evidence)]
+    const changes = changed.length > 0 ? ` and changes ${listed(changed.map(({ id }) => String(id)))}` : ''
     return {
-      summary: `the patch ${effects.join(' and ')}`,
-      faults,
+      summary: `the patch inserts ${counted(inserted.length, 'row')}${changes}`,
       status: faults.length > 0 ? 'fail' : undefined,
       process,
-      fields: {
-        patchEffective: patchedRows.length > 0 || ownRows.some(({ disabled }) => disabled !== true),
-        layers: [...new Set(dump.rows.flatMap(({ layer, patchedBy }) => [layer, ...patchedBy]))],
+      fields: tree && {
+        patchEffective: changed.length > 0 || inserted.some(({ enabled }) => enabled !== 'no'),
+        layers: tree.layers,
       },
     }
   },
 }
 
-/** A package's layer bears its name. The entries of a target that is no package are in files that the control lacks. */
-function layersOf({ name, spec }: InstalledPackage, dump: Dump, control: Control, { packages }: Attempt): string[] {
-  if (!spec.integration) return [name]
-  const layersIn = (rows: Row[]): string[] => rows.flatMap(({ layer, patchedBy }) => [layer, ...patchedBy])
-  const others = new Set([...layersIn(control.rows), ...packages.map((it) => it.name)])
-  const all = new Set([...layersIn(dump.rows), ...dump.skippedPatches.map(({ layer }) => layer)])
-  return [...all.difference(others)].filter((layer) => !layer.endsWith(OVERLAY_NAME))
+const isOverlays = ({ layer }: { layer: string }): boolean => layer.endsWith(OVERLAY_FILE)
+const layersIn = (rows: Row[]): string[] => [...new Set(rows.flatMap(({ layer, patchedBy }) => [layer, ...patchedBy]))]
+
+async function overlayText({ job: { settings } }: Scene): Promise<string | undefined> {
+  const { overlay } = settings
+  return typeof overlay === 'string' ? readText(overlay, MAX_YAML_BYTES) : overlay && JSON.stringify(overlay)
 }
 
-async function writeOverlay({ job, sandbox }: Attempt): Promise<string[]> {
-  const { overlay } = job.settings
-  if (overlay === undefined) return []
-  const file = sandbox.path('drive', OVERLAY_NAME)
-  await sandbox.write(
-    file,
-    typeof overlay === 'string' ? await readText(overlay, MAX_YAML_BYTES) : JSON.stringify(overlay),
-  )
-  return [file]
-}
-
-function dumpFault(result: ProcessResult): Fault {
-  const message = printedError(result.stderr) ?? `dsh --dump-config ${describeEnding(result)} and gave no tree`
-  // The dump runs no plugin code, so it can only be slow.
-  if (result.timedOut) return { code: 'machine-fault', message, fix: 'Raise `configTimeoutMs`, or lower `jobs`.' }
-  return { code: message.includes(OVERLAY_NAME) ? 'bad-spec' : 'patch-invalid', message }
-}
-
-/** Some harnesses refuse to boot with an id twice; others let the later row win in silence. */
-function takenIds(rows: Row[], controlRows: Row[]): Fault[] {
-  const inControl = Map.groupBy(controlRows, ({ id }) => id)
-  return [...Map.groupBy(rows, ({ id }) => id)].flatMap(([id, holders]): Fault[] => {
-    if (id === undefined || holders.length <= Math.max(1, inControl.get(id)?.length ?? 0)) return []
-    const layers = holders.map(({ layer }) => (basename(layer) === OVERLAY_NAME ? 'the overlay' : layer))
-    const message = `row id "${id}" is inserted by both ${layers.join(' and ')}`
-    return [
-      { code: layers.includes('the overlay') ? 'bad-spec' : 'name-clash', message, cause: `row id "${id}" is taken` },
-    ]
-  })
-}
-
-/** dsh replaces a row's whole `config`, so the merge is ours. */
-async function applyConfig(layers: string[], { job, tree, dsh, hasTarget }: Attempt): Promise<Fault[]> {
-  if (job.settings.config === undefined || !hasTarget) return []
-  const rows = tree.ownRows.filter(({ layer, id }) => layers.includes(layer) && id !== undefined)
-  const row = rows.find(({ name, layer }) => name === layer) ?? rows[0]
-  if (!row)
-    return [
-      {
-        code: 'bad-spec',
-        message: '`config` is set, but the plugin inserts no row with an id',
-        fix: 'Use `overlay` to configure other rows.',
-      },
-    ]
-  const own = z.record(z.string(), z.unknown()).catch({}).parse(row.config)
-  tree.patchFiles.push(await dsh.writePatch('config', [{ id: row.id, config: { ...own, ...job.settings.config } }]))
-  return []
-}
-
-async function patchFaults(
-  installed: InstalledPackage,
-  layers: string[],
-  dump: Dump,
-  attempt: Attempt,
-): Promise<Fault[]> {
-  const { name, spec } = installed
-  if (spec.integration?.type === 'nothing') return []
-  if (!spec.integration && !(await attempt.dsh.installed()).bundles.includes(name))
-    return [await noBundle(installed, attempt)]
-  const ownRows = attempt.tree.ownRows.filter(({ layer }) => layers.includes(layer))
-  const hasEffect =
-    ownRows.some(({ disabled }) => disabled !== true) ||
-    dump.rows.some(({ patchedBy }) => patchedBy.some((layer) => layers.includes(layer)))
-
-  const faults: Fault[] = []
-  for (const { id, reason } of dump.skippedPatches.filter(({ layer }) => layers.includes(layer))) {
-    if (id !== undefined) attempt.wanted.rows.add(id)
-    // One patch file serves every profile, so it may aim at a row that only another profile has.
-    if (hasEffect && id !== undefined && (await isInOtherProfile(id, attempt))) continue
-    faults.push({
-      code: 'patch-ineffective',
-      message: `dsh skips an entry of the patch of ${name}: ${reason}`,
-      cause: reason,
-    })
+async function patchOf(installed: InstalledPackage, all: InstalledPackage[], dump: Dump, scene: Scene): Promise<Patch> {
+  const { name, hasBundle } = installed
+  const [, spec] = scene.specs.find(([index]) => index === installed.spec) ?? []
+  // A package's layer bears its name. The entries of a target that is no package are in files that the control lacks.
+  const others = [...layersIn((await scene.control()).rows), ...all.map((it) => it.name)]
+  const isOwn = (layer: string): boolean =>
+    spec?.integration ? !others.includes(layer) && !isOverlays({ layer }) : layer === name
+  const skipped: Patch['skipped'] = []
+  for (const { id, reason } of dump.skippedPatches.filter(({ layer }) => isOwn(layer)))
+    skipped.push({ id, reason, isForOtherProfile: id !== undefined && (await isOnlyInOtherProfile(id, scene)) })
+  const isPackage = spec !== undefined && !spec.integration
+  return {
+    package: name,
+    isApplied: isPackage ? (await scene.dsh.installed()).bundles.includes(name) : undefined,
+    subfolders: isPackage && !hasBundle ? await pluginsBelow(spec, scene, scene.dsh.packageFolder(name)) : undefined,
+    inserts: dump.rows
+      .filter((row) => isOwn(row.layer) && !isNeighbour(row))
+      .map(({ id, name, disabled }) => ({ id, name, enabled: disabled === true ? 'no' : disabled ? 'maybe' : 'yes' })),
+    changes: dump.rows.filter(({ patchedBy }) => patchedBy.some(isOwn)),
+    skipped,
   }
-  if (hasEffect || faults.length > 0) return faults
-  const why =
-    ownRows.length > 0
-      ? `every row that it inserts is disabled: ${listed(ownRows.map(rowLabel))}`
-      : 'it inserts and changes no row'
-  return [
-    {
-      code: 'patch-ineffective',
-      message: `the patch of ${name} has no effect: ${why}`,
-      cause: 'the patch has no effect',
-    },
-  ]
 }
 
-async function isInOtherProfile(id: string, attempt: Attempt): Promise<boolean> {
-  if ((await attempt.control()).rows.some((row) => row.id === id)) return false
-  for (const profile of STOCK_PROFILES)
-    if ((await attempt.control(profile)).rows.some((row) => row.id === id)) return true
+async function isOnlyInOtherProfile(id: string, scene: Scene): Promise<boolean> {
+  const isIn = async (profile?: string): Promise<boolean> =>
+    (await scene.control(profile)).rows.some((row) => row.id === id)
+  if (await isIn()) return false
+  for (const profile of STOCK_PROFILES) if (await isIn(profile)) return true
   return false
 }
 
-async function noBundle({ name, manifest, spec }: InstalledPackage, attempt: Attempt): Promise<Fault> {
-  if (manifest.dsh.bundle) {
-    const fix = 'Give `dsh.bundle` a `patch`, and the package a name that none of the dependencies of dsh has.'
-    return { code: 'no-bundle', message: `dsh does not take the dsh.bundle of ${name} for a bundle`, fix }
-  }
-  const message = `${name} declares no dsh.bundle, so dsh never loads it`
-  return (await monorepoFault(spec, attempt, attempt.dsh.packageFolder(name))) ?? { ...NO_BUNDLE, message }
+/** Some harnesses refuse to boot with an id twice; others let the later row win in silence. */
+function sharedIds(rows: Row[], controlRows: Row[]): { id: string; holders: string[]; byOverlay: boolean }[] {
+  const inControl = Map.groupBy(controlRows, ({ id }) => id)
+  return [...Map.groupBy(rows, ({ id }) => id)].flatMap(([id, holders]) => {
+    if (id === undefined || holders.length <= Math.max(1, inControl.get(id)?.length ?? 0)) return []
+    const layers = holders.map((row) => (isOverlays(row) ? 'the overlay' : row.layer))
+    return [{ id, holders: layers, byOverlay: holders.some(isOverlays) }]
+  })
+}
+
+/**
+ * The patch file that gives the target its `config` setting, if it has one; nothing if there is no row for it. dsh
+ * replaces a row's whole `config`, so the merge is ours.
+ */
+async function writeConfigPatch(
+  patch: Patch | undefined,
+  dump: Dump,
+  { job, dsh }: Scene,
+): Promise<string[] | undefined> {
+  if (job.settings.config === undefined) return []
+  const rows = patch?.inserts.filter(({ id }) => id !== undefined) ?? []
+  const { id } = rows.find(({ name }) => name === patch?.package) ?? rows[0] ?? {}
+  if (id === undefined) return undefined
+  const own = z
+    .record(z.string(), z.unknown())
+    .catch({})
+    .parse(dump.rows.findLast((row) => row.id === id)?.config)
+  return [await dsh.writePatch('config', [{ id, config: { ...own, ...job.settings.config } }])]
 }

@@ -11,6 +11,8 @@ export const jobSchema = targetSchema.omit({ harnesses: true, profiles: true }).
   harness: harnessSchema,
   profile: z.string(),
   reproduce: z.string(),
+  /** The healthy plugin of our own that shows whether a step works at all. */
+  isCanary: z.boolean().optional(),
   /** Stored records that may stand in for this drive: those with equal inputs, and any that names none. */
   reusable: z.array(z.object({ runId: runIdSchema, inputs: z.string().optional() })).default([]),
   /** Set when the run has a baseline. */
@@ -24,6 +26,9 @@ export const specsOf = ({ spec, settings: { with: companions, upgradeFrom } }: J
   ...companions,
   ...(upgradeFrom ? [upgradeFrom] : []),
 ]
+
+/** A store that strangers' code can write to is never shared. */
+export const sharesStore = ({ settings }: Job): boolean => settings.store === 'shared' && !settings.confine
 
 /** What all drives of a run share. */
 export const runContextSchema = z.object({

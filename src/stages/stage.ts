@@ -1,54 +1,58 @@
-import type { Boot } from '../harness/boot.ts'
+import { z } from 'zod'
 import type { Fault, StageName } from '../record/findings.ts'
-import type { Attempt } from './attempt.ts'
+import type { Evidence, Observed, StageKey } from './evidence.ts'
 import type { Job } from './job.ts'
+import type { Scene } from './scene.ts'
 
-export interface Attachment {
-  title: string
-  contentType: string
-  body: Buffer | string
-  part?: string
-}
-
-/** What a stage reports. Nothing in it is redacted yet. */
-export interface Outcome {
-  /** What was seen. The worst fault's message replaces it in a stage that failed. */
-  summary?: string
-  faults?: Fault[]
-  /** By default `fail` with a fault that is an error or unknown, else `pass`. Some stages have more values. */
-  status?: string
-  /** Whether the stages that need this one are skipped. By default they are when it has such a fault. */
-  blocks?: boolean
-  process?: { exitCode: number | null; output: string }
-  attempts?: number
-  /** The stage's own fields in the record. */
-  fields?: Record<string, unknown>
-  attachments?: Attachment[]
-  durationMs?: number
-}
-
-export interface Stage {
-  name: StageName
+/** One test of a drive. It does its work and returns what it saw; whose fault that is, is for `diagnose/` to say. */
+export interface Stage<Name extends StageKey = StageKey> {
+  name: Name
   /** The stage that must have succeeded first. */
-  needs?: StageName
-  /** For a stage that a target's settings add: whether they do. */
-  applies?: (job: Job) => boolean
+  needs?: StageKey
+  /** For a stage that has no place of its own in the record: the one that it counts as a part of. */
+  partOf?: StageName
+  /** For a stage that a target's settings add or take away: whether this job has it. */
+  applies?(job: Job): boolean
   /** For a stage with a test for each of its parts: their names. */
-  parts?: (job: Job) => Promise<string[]>
+  parts?(job: Job): Promise<string[]>
   /** The content of the files that it reads, so that `--resume` notices a change. */
-  inputs?: (job: Job) => Promise<unknown>
+  inputs?(job: Job): Promise<unknown>
   /** Whether drives with this stage run last and one at a time, so that no other disturbs them. */
   exclusive?: boolean
   /** The longest that it can take by its own limits. */
-  limitMs: (job: Job) => number
-  /** A check that uses the smoke's dsh while it is still up. Boots are most of a drive's time. */
-  inBoot?: (boot: Boot, attempt: Attempt) => Promise<Outcome>
-  run?: (attempt: Attempt) => Promise<Outcome>
+  limitMs(job: Job): number
+  observe(scene: Scene, earlier: Evidence): Promise<Observed<Name> | Skipped>
+  /** Whether the stages that need it must be skipped. By default they are when it has an error or an unknown. */
+  blocks?(seen: Observed<Name>): boolean
+  report(seen: Observed<Name>, evidence: Evidence, faults: readonly Fault[]): StageReport
 }
+
+/** What the record says of a stage. Nothing in it is redacted yet. */
+export interface StageReport {
+  /** The worst fault's message replaces it in a stage that failed. */
+  summary?: string
+  /** By default `fail` with a fault that is an error or unknown, else `pass`. Some stages have more values. */
+  status?: string
+  process?: Printed
+  attempts?: number
+  /** The stage's own fields in the record. */
+  fields?: Record<string, unknown>
+}
+
+/** A stage had nothing to do. */
+export class Skipped {
+  readonly reason: string
+
+  constructor(reason: string) {
+    this.reason = reason
+  }
+}
+
+export const DSH_IS_GONE: Skipped = new Skipped('dsh was no longer up')
+
+export const printedSchema = z.object({ exitCode: z.int().nullable(), output: z.string() })
+/** How a stage's program ended, and what it printed. */
+export type Printed = z.infer<typeof printedSchema>
 
 /** The `limitMs` of a stage whose parts each have a limit of their own. */
 export const limitedByParts = (): number => 86_400_000
-
-export const skipped = (reason: string): Outcome => ({ status: 'skipped', summary: reason })
-
-export const found = (...faults: Fault[]): Outcome => ({ faults })

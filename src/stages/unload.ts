@@ -1,71 +1,86 @@
-import { isSameRow, rowLabel } from '../harness/dump.ts'
-import { causeText, journalFailures } from '../harness/load-failures.ts'
-import type { Cause } from '../harness/probe/protocol.ts'
-import type { Fault } from '../record/findings.ts'
-import { counted, listed } from '../support/wording.ts'
-import { placeIn } from './checks/row-faults.ts'
-import { activeOwnRows } from './smoke.ts'
-import { skipped, type Outcome, type Stage } from './stage.ts'
+import { z } from 'zod'
+import { busyPortIn } from '../harness/addresses.ts'
+import { describeCause, journalFailures, withPlace } from '../harness/load-failures.ts'
+import type { RowName } from '../harness/probe/protocol.ts'
+import { isGroup, isSameRow, rowLabel } from '../harness/rows.ts'
+import { counted } from '../support/wording.ts'
+import { activeRowsOf, changedRowsOf, ownRowsOf } from './own-rows.ts'
+import { DSH_IS_GONE, Skipped, type Stage } from './stage.ts'
 
-export const unload: Stage = {
+const names = z.array(z.string())
+
+export const unloadEvidenceSchema = z.object({
+  rowCount: z.int(),
+  /** The step that got no answer, and whether that is because dsh ended. */
+  unfinished: z.object({ step: z.enum(['unloading', 'the reload']), dshEnded: z.boolean() }).optional(),
+  unloaded: z
+    .object({
+      hungRows: names,
+      disposerErrors: names,
+      /** Absent where a tool that is still there may be another row's. The reload shows a leak then. */
+      toolsLeft: names.optional(),
+    })
+    .optional(),
+  /** `strayEffects` are registrations on the root, which are there twice after the reload. */
+  reloaded: z
+    .object({ errors: names, strayEffects: names, durationMs: z.number(), busyPort: z.int().optional() })
+    .optional(),
+})
+
+export const unload: Stage<'unload'> = {
   name: 'unload',
   needs: 'smoke',
   limitMs: ({ settings }) => settings.smokeTimeoutMs,
 
-  async inBoot({ live, evidence }, attempt) {
+  async observe(scene, earlier) {
+    const live = scene.stillUp()?.live
+    if (!live) return DSH_IS_GONE
     // A group is unloaded through its members.
-    const rows = activeOwnRows(evidence, attempt).filter(({ name }) => !name.startsWith('cordis:'))
-    if (rows.length === 0) return skipped('the plugin has no active row of its own')
-    const isOwn = (row: { id?: string; name: string } | undefined): boolean =>
-      row !== undefined && rows.some((own) => isSameRow(own, row))
-    const control = await attempt.control()
+    const rows = activeRowsOf(earlier).filter((row) => !isGroup(row))
+    if (rows.length === 0) return new Skipped('the plugin has no active row of its own')
+    const rowCount = rows.length
+    const isOwn = (row: RowName | undefined): boolean => row !== undefined && rows.some((own) => isSameRow(own, row))
+    const unfinished = async (step: 'unloading' | 'the reload'): Promise<{ step: typeof step; dshEnded: boolean }> => {
+      await live.awaitDeathIfDoomed()
+      return { step, dshEnded: live.hasExited }
+    }
 
     const beforeUnload = (await live.journal()).length
-    const unloaded = await live.ask('unload', { rows: rows.map(({ id, name }) => ({ id, name })) })
-    if (!unloaded) return leaks(['unloading did not finish'])
+    const answer = await live.ask('unload', { rows: rows.map(({ id, name }) => ({ id, name })) })
+    if (!answer) return { rowCount, unfinished: await unfinished('unloading') }
     const duringUnload = (await live.journal()).slice(beforeUnload)
     // A disposer's error only reaches the log.
     const logged = duringUnload.flatMap((entry) =>
       entry.type === 'log' && entry.isError && !entry.byPlugin && isOwn(entry.row) ? entry.causes : [],
     )
-    const thrown = [...unloaded.errors, ...logged]
-    // A row that was patched or overlaid stays loaded, and a new tool may be its. The reload shows a leak then.
-    const { tree } = attempt
+    const control = await scene.control()
     const onlyOwnRows =
-      tree.patchedRows.length === 0 &&
-      attempt.job.settings.overlay === undefined &&
-      tree.rows.length === control.rows.length + tree.ownRows.length
-    const survivors = onlyOwnRows ? unloaded.globalTools.filter((name) => !control.globalTools.includes(name)) : []
-    const problems = [
-      ...unloaded.hung.map((id) => `a disposer of row ${id} did not finish within 5 s`),
-      ...thrown.slice(0, 1).map((cause) => `a disposer throws: ${described(cause)}`),
-      ...(survivors.length > 0
-        ? [`still registered after the unload: tool ${listed(survivors.map((name) => `"${name}"`))}`]
-        : []),
-    ]
-    if (unloaded.hung.length > 0 || survivors.length > 0) return leaks(problems)
+      changedRowsOf(earlier).length === 0 &&
+      scene.job.settings.overlay === undefined &&
+      scene.tree.rows.length === control.rows.length + ownRowsOf(earlier).length
+    const unloaded = {
+      hungRows: answer.hung,
+      disposerErrors: [...answer.errors, ...logged].map(describeCause),
+      toolsLeft: onlyOwnRows ? answer.globalTools.filter((name) => !control.globalTools.includes(name)) : undefined,
+    }
+    // The reload would only trip over what is left.
+    if (unloaded.hungRows.length > 0 || unloaded.toolsLeft?.length) return { rowCount, unloaded }
 
     const reloaded = await live.ask('reload', null)
-    if (!reloaded) return leaks([...problems, 'the reload did not finish'])
-    attempt.reloadMs = reloaded.durationMs
-    const failures = journalFailures((await live.journal()).slice(beforeUnload + duringUnload.length)).filter(
-      ({ row }) => isOwn(row),
-    )
+    if (!reloaded) return { rowCount, unloaded, unfinished: await unfinished('the reload') }
+    const failures = journalFailures((await live.journal()).slice(beforeUnload + duringUnload.length))
     const inactive = reloaded.snapshot.rows.filter((row) => isOwn(row) && row.state !== 'active')
-    const [reloadProblem] = [
-      ...failures.map(({ message, stack }) => message + placeIn(stack, message)),
-      ...reloaded.errors.map(described),
+    const errors = [
+      ...failures.filter(({ row }) => isOwn(row)).map(({ message, stack }) => withPlace(message, stack)),
+      ...reloaded.errors.map(describeCause),
       ...inactive.map((row) => `row ${rowLabel(row)} is ${row.state}`),
     ]
-    if (reloadProblem !== undefined) problems.push(`the reload fails: ${reloadProblem}`)
-    else if (reloaded.strayEffects.length > 0)
-      problems.push(`registered on the root and never removed: ${listed([...new Set(reloaded.strayEffects)])}`)
-    return problems.length > 0 ? leaks(problems) : { summary: `${counted(rows.length, 'row')} unloaded and reloaded` }
+    return { rowCount, unloaded, reloaded: { ...reloaded, errors, busyPort: busyPortIn(errors.join('\n')) } }
   },
-}
 
-const described = (cause: Cause): string => causeText(cause) + placeIn(cause.stack)
-
-function leaks(messages: string[]): Outcome {
-  return { status: 'fail', faults: messages.map((message): Fault => ({ code: 'unload-leak', message })) }
+  report({ rowCount, unfinished }, _evidence, faults) {
+    if (faults.some(({ code }) => code === 'unload-leak')) return { status: 'fail' }
+    if (unfinished) return { status: 'skipped', summary: `dsh ended during ${unfinished.step}` }
+    return { summary: `${counted(rowCount, 'row')} unloaded and reloaded` }
+  },
 }

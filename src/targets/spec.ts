@@ -73,6 +73,9 @@ export function programPath(value: string, base: string): string {
   return looksLocal(value) || /[\\/]/.test(value) ? localPath(value, base) : value
 }
 
+export const isRemote = ({ kind, location }: Spec): boolean =>
+  kind === 'npm' || kind === 'repo' || /^https?:/.test(location)
+
 export const isTarball = (path: string): boolean => TARBALL.test(path)
 
 function localSpec(text: string, path: string): Spec {

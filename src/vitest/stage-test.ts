@@ -1,17 +1,19 @@
 import type { TestContext } from 'vitest'
+import type { StageView } from '../drive/results.ts'
 import { failsTheRun } from '../record/exit-code.ts'
 import type { Finding } from '../record/findings.ts'
-import { meetsExpectation, surprises, verdictOf } from '../record/verdict.ts'
+import { meetsExpectation, verdictOf } from '../record/verdict.ts'
 import type { Job } from '../stages/job.ts'
-import type { StageView } from '../stages/results.ts'
-import type { Attachment } from '../stages/stage.ts'
+import type { Attachment } from '../stages/scene.ts'
 
 /** What one test has to show. All of it is redacted. */
 export interface Showing {
   view: StageView
-  /** The findings that are this test's to report, and all those of the drive. */
+  /** The findings that are this test's to report, and those of them that make it fail. */
   own: Finding[]
-  all: Finding[]
+  failing: Finding[]
+  /** Goes before the findings that it fails with. */
+  lead?: string
   attachments: Attachment[]
   /** The output of the stage that a finding belongs to. */
   outputOf: (finding: Finding) => string | undefined
@@ -28,15 +30,12 @@ export function driveFailsTheRun(findings: Finding[], { settings, baseline }: Jo
   })
 }
 
-/** A test fails exactly when it holds a finding that makes the verdict unexpected. Other findings are annotations. */
+/** Findings that do not make the test fail are its annotations. */
 export async function show(
   context: TestContext,
-  job: Job,
-  { view, own, all, attachments, outputOf, reproduce }: Showing,
+  { view, own, failing, lead, attachments, outputOf, reproduce }: Showing,
 ): Promise<void> {
   Object.assign(context.task.meta, { status: view.status, summary: view.summary })
-  const unexpected = driveFailsTheRun(all, job) ? surprises(all, job.settings.expect) : []
-  const failing = own.filter((finding) => unexpected.includes(finding))
   for (const { title, contentType, body } of attachments) {
     const content =
       typeof body === 'string' ? { body, bodyEncoding: 'utf-8' as const } : { body: body.toString('base64') }
@@ -58,7 +57,12 @@ export async function show(
     const output = outputOf(first)?.replaceAll(/^/gm, '│ ')
     throw failure(
       first.code,
-      [...causes, ...(outputOf(first) ? [`Output:\n${output}`] : []), `Reproduce: ${reproduce}`].join('\n\n'),
+      [
+        ...(lead ? [lead] : []),
+        ...causes,
+        ...(outputOf(first) ? [`Output:\n${output}`] : []),
+        `Reproduce: ${reproduce}`,
+      ].join('\n\n'),
     )
   }
   if (view.status === 'skipped' && own.length === 0) context.skip(view.summary)

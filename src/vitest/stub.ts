@@ -2,12 +2,12 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { z } from 'zod'
 import { digestOf } from '../support/digest.ts'
-import type { StageName } from '../record/findings.ts'
 import { builtFile } from '../support/package-info.ts'
 import type { Redactor } from '../redact/redact.ts'
 import { MAX_TIMEOUT_MS } from '../sandbox/process.ts'
+import type { StageKey } from '../stages/evidence.ts'
 import { jobSchema, runContextSchema, type Job } from '../stages/job.ts'
-import { stagesOf } from '../stages/stages.ts'
+import { stagesOf } from '../drive/stage-table.ts'
 
 /** The name under which the run's temp root is provided to the workers. */
 export const RUN_ROOT = 'dshDriveRun'
@@ -16,11 +16,15 @@ export const STUB_SUFFIX = '.drive.js'
 export const jobFileSchema = z.object({ job: jobSchema, run: runContextSchema })
 export const jobFile = (runRoot: string, key: string): string => join(runRoot, 'jobs', `${key}.json`)
 
+export const SECOND_OPINIONS = 'second opinions'
+export const TEARDOWN_TIMEOUT_MS = 600_000
+
 export interface PlannedTest {
   title: string
-  /** `verdict` is the test that fails when a fault was expected and none came. */
-  stage: StageName | 'verdict'
+  /** `verdict` is the test that holds the whole drive against an `expect` other than `pass`. */
+  stage: StageKey | typeof SECOND_OPINIONS | 'cleanup' | 'verdict'
   part?: string
+  timeoutMs: number
 }
 
 /** All that a generated module holds of a drive. Settings can be secret, so they reach the worker by another way. */
@@ -28,27 +32,31 @@ export interface Stub {
   key: string
   title: string
   tests: PlannedTest[]
-  timeoutMs: number
 }
 
+/** A stage ends itself at its own limit. This is the time to stop what hung, and to get proof of whose fault it is. */
+const MARGIN_MS = 30_000
 /** Second opinions repeat the stages. */
-const ATTEMPTS_ALLOWED_FOR = 4
+const PASSES_ALLOWED_FOR = 4
 
 export async function stubOf(job: Job, title: string, redactor: Redactor): Promise<Stub> {
   const tests: PlannedTest[] = []
-  const stages = stagesOf(job)
-  for (const stage of stages) {
-    const parts = (await stage.parts?.(job)) ?? []
-    if (parts.length === 0) tests.push({ title: stage.name, stage: stage.name })
-    for (const part of parts)
-      tests.push({ title: `${stage.name}: ${redactor.line(part)}`, stage: stage.name, part: redactor.line(part) })
+  const add = (test: Omit<PlannedTest, 'title'>): void => {
+    const title = test.part === undefined ? test.stage : `${test.stage}: ${test.part}`
+    tests.push({ ...test, title, timeoutMs: Math.min(MAX_TIMEOUT_MS, test.timeoutMs) })
   }
-  tests.push({ title: 'cleanup', stage: 'cleanup' })
-  if (!job.settings.expect.includes('pass')) tests.push({ title: 'verdict', stage: 'verdict' })
-  // Any test can end up running the whole drive. Each stage keeps its own, exact limit.
-  const { retries, with: companions } = job.settings
-  const driveMs = stages.reduce((sum, stage) => sum + stage.limitMs(job), 0)
-  const timeoutMs = Math.min(MAX_TIMEOUT_MS, driveMs * (ATTEMPTS_ALLOWED_FOR + companions.length) * (1 + retries))
+  let passMs = 0
+  for (const stage of stagesOf(job)) {
+    const timeoutMs = stage.limitMs(job) + MARGIN_MS
+    passMs += timeoutMs
+    const parts = (await stage.parts?.(job)) ?? []
+    if (parts.length === 0) add({ stage: stage.name, timeoutMs })
+    for (const part of parts) add({ stage: stage.name, part: redactor.line(part), timeoutMs })
+  }
+  const { retries, expect, with: companions } = job.settings
+  add({ stage: SECOND_OPINIONS, timeoutMs: passMs * (PASSES_ALLOWED_FOR + companions.length) * (1 + retries) })
+  add({ stage: 'cleanup', timeoutMs: TEARDOWN_TIMEOUT_MS })
+  if (expect.some((it) => it !== 'pass')) add({ stage: 'verdict', timeoutMs: TEARDOWN_TIMEOUT_MS })
   // Shards are cut by file name, so it must be the same on every machine.
   const slug = redactor
     .line(job.id)
@@ -56,7 +64,7 @@ export async function stubOf(job: Job, title: string, redactor: Redactor): Promi
     .replaceAll(/^-|-$/g, '')
     .slice(0, 40)
     .toWellFormed()
-  return { key: `${slug}-${digestOf(job.id, job.harness.name, job.profile).slice(0, 12)}`, title, tests, timeoutMs }
+  return { key: `${slug}-${digestOf(job.id, job.harness.name, job.profile).slice(0, 12)}`, title, tests }
 }
 
 /** A worker gets slower with each drive that it has run. vitest starts a new one where the options differ. */

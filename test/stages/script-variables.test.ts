@@ -1,7 +1,7 @@
 import { symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { variablesReadBy } from '../../src/stages/checks/script-variables.ts'
+import { variablesReadBy } from '../../src/stages/smoke/script-variables.ts'
 import { scratchFolders } from '../support/scratch.ts'
 
 const scratch = scratchFolders()

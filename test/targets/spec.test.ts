@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { refOfTree } from '../../src/stages/sources.ts'
+import { refOfTree } from '../../src/stages/install/sources.ts'
 import { parseSpec } from '../../src/targets/spec.ts'
 import { scratchFolders } from '../support/scratch.ts'
 

@@ -1,5 +1,6 @@
 import type { Dsh } from '../dsh.ts'
-import { isSameRow, type Row } from '../dump.ts'
+import type { Row } from '../dump.ts'
+import { isSameRow } from '../rows.ts'
 import type { Registration } from '../probe/protocol.ts'
 import type { RefusedRegistration } from './evidence.ts'
 import { codeAround, framesOf } from './thrown.ts'

@@ -1,0 +1,17 @@
+import type { Fault } from '../record/findings.ts'
+import type { Unreachable } from '../sandbox/machine.ts'
+
+/** A plugin whose server cannot be reached from here has not failed. */
+export function unreachableFault(message: string, [first]: Unreachable): Fault | undefined {
+  if (!first) return undefined
+  return {
+    code: 'network',
+    message: `${first.address} does not answer from this machine (${first.why}); ${message}`,
+    cause: 'a server that it needs does not answer',
+    fix: 'Drive it where that server can be reached, or point the plugin at one that can with `config` or `env`.',
+  }
+}
+
+/** Those that a message names. */
+export const namedIn = (message: string, unreachable: Unreachable = []): Unreachable =>
+  unreachable.filter(({ address }) => message.includes(address))

@@ -1,0 +1,30 @@
+import type { BootEvents } from '../harness/boot-events.ts'
+import { rowLabel } from '../harness/rows.ts'
+import type { Evidence } from '../stages/evidence.ts'
+import { ownRowsOf } from '../stages/own-rows.ts'
+import { listed } from '../support/wording.ts'
+import type { Check } from './check.ts'
+
+export const ownWaitingRows = (evidence: Evidence): BootEvents['waiting'] =>
+  evidence.smoke?.boot?.waiting.filter(({ row }) => ownRowsOf(evidence).some(({ name }) => name === row.name)) ?? []
+
+/** The rows that wait for a service which nothing provides. */
+export const waitingRows: Check<'smoke'> = (evidence, control) => {
+  const { boot } = evidence.smoke
+  // A row that is still loading may yet provide it.
+  if (!boot || boot.stillLoading.length > 0) return []
+  const own = ownWaitingRows(evidence)
+  const waiting = own.length > 0 ? own : boot.waiting.filter(({ row }) => !control.inactiveRows.includes(row.id ?? ''))
+  if (waiting.length === 0) return []
+  const services = listed([...new Set(waiting.flatMap(({ missing }) => missing))].sort())
+  const rows = listed(
+    waiting.map(({ row }) => rowLabel(row)),
+    3,
+  )
+  const message = `${rows} ${waiting.length === 1 ? 'waits' : 'wait'} for a service that nothing provides in the ${evidence.install?.profile} profile: ${services}`
+  const fix =
+    own.length > 0
+      ? undefined
+      : 'The patch takes away a service that built-in rows need. Provide it, or disable those rows too.'
+  return [{ code: 'service-missing', message, cause: `waits for ${services}`, fix }]
+}

@@ -1,0 +1,37 @@
+import { bench } from '../stages/bench.ts'
+import { capability } from '../stages/capability.ts'
+import { cases } from '../stages/cases.ts'
+import { client } from '../stages/client.ts'
+import { config } from '../stages/config.ts'
+import type { StageKey } from '../stages/evidence.ts'
+import { exit } from '../stages/exit.ts'
+import { install } from '../stages/install/install.ts'
+import type { Job } from '../stages/job.ts'
+import { model } from '../stages/model.ts'
+import { smoke } from '../stages/smoke/smoke.ts'
+import type { Stage } from '../stages/stage.ts'
+import { uninstall } from '../stages/uninstall.ts'
+import { unload } from '../stages/unload.ts'
+
+/** In order. Second opinions and the cleanup follow them, and belong to the drive because they cover every attempt. */
+export const STAGES: readonly Stage[] = [
+  install,
+  config,
+  smoke,
+  client,
+  capability,
+  unload,
+  exit,
+  model,
+  cases,
+  bench,
+  uninstall,
+]
+
+/** These check what the target's settings ask of the target, so they say nothing of its companions. */
+export const TARGETS_OWN_STAGES: readonly StageKey[] = ['capability', 'model', 'cases', 'bench']
+
+export function stagesOf(job: Job): Stage[] {
+  if (job.spec.integration?.type === 'nothing') return [install, config, { ...cases, needs: 'config' }]
+  return STAGES.filter((stage) => stage.applies?.(job) ?? true)
+}

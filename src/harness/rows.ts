@@ -1,0 +1,13 @@
+// A row is one plugin in dsh's configuration: an id, and the name of the module to load.
+
+/** Rows without an id get a random one at boot, so they are known by name alone. */
+export function isSameRow(declared: { id?: string; name: string }, other: { id?: string; name: string }): boolean {
+  return declared.name === other.name && (declared.id === undefined || declared.id === other.id)
+}
+
+export function rowLabel({ id, name }: { id?: string; name: string }): string {
+  return id === undefined || id === name ? name : `${id} (${name})`
+}
+
+/** A group holds other rows, and runs no code of its own. */
+export const isGroup = ({ name }: { name: string }): boolean => name.startsWith('cordis:')

@@ -1,0 +1,56 @@
+import { z } from 'zod'
+import { controlFactsSchema } from '../harness/control.ts'
+import { benchEvidenceSchema } from './bench.ts'
+import { capabilityEvidenceSchema } from './capability.ts'
+import { casesEvidenceSchema } from './cases.ts'
+import { clientEvidenceSchema } from './client.ts'
+import { configEvidenceSchema } from './config.ts'
+import { exitEvidenceSchema } from './exit.ts'
+import { installEvidenceSchema } from './install/evidence.ts'
+import { modelEvidenceSchema } from './model.ts'
+import { smokeEvidenceSchema } from './smoke/evidence.ts'
+import { subjectSchema } from './subject.ts'
+import { uninstallEvidenceSchema } from './uninstall.ts'
+import { unloadEvidenceSchema } from './unload.ts'
+
+/** What each stage saw. A stage that did not get to look is absent. */
+export const observedSchema = z
+  .object({
+    install: installEvidenceSchema,
+    config: configEvidenceSchema,
+    smoke: smokeEvidenceSchema,
+    client: clientEvidenceSchema,
+    capability: capabilityEvidenceSchema,
+    unload: unloadEvidenceSchema,
+    exit: exitEvidenceSchema,
+    model: modelEvidenceSchema,
+    cases: casesEvidenceSchema,
+    bench: benchEvidenceSchema,
+    uninstall: uninstallEvidenceSchema,
+  })
+  .partial()
+
+export type StageKey = keyof typeof observedSchema.shape
+
+const stageRunSchema = z.object({
+  stage: observedSchema.keyof(),
+  durationMs: z.number(),
+  /** Why it did not look, and the stage whose failure kept it from looking. */
+  skipped: z.string().optional(),
+  blockedBy: observedSchema.keyof().optional(),
+  /** It threw: because it was stopped, because the machine ran out of something, or by a bug of ours. */
+  error: z.object({ kind: z.enum(['stopped', 'machine', 'bug']), message: z.string() }).optional(),
+})
+export type StageRun = z.infer<typeof stageRunSchema>
+
+/** All that one pass through the stages showed. It is plain data, and is frozen. */
+export const evidenceSchema = observedSchema.extend({
+  subject: subjectSchema,
+  /** How the same harness and profile behave with no plugin. Absent if the install did not get that far. */
+  control: controlFactsSchema.optional(),
+  runs: z.array(stageRunSchema),
+})
+export type Evidence = Readonly<z.infer<typeof evidenceSchema>>
+
+export type Observed<Name extends StageKey> = NonNullable<Evidence[Name]>
+export type EvidenceWith<Name extends StageKey> = Evidence & { readonly [Key in Name]: Observed<Key> }

@@ -1,0 +1,46 @@
+import { z } from 'zod'
+import { failedAddressesIn } from '../harness/addresses.ts'
+import { endingEventsOf, endingEventsSchema } from '../harness/ending-events.ts'
+import { EXIT_GRACE_MS, within } from '../harness/live-dsh.ts'
+import { unreachableOf, unreachableSchema } from '../sandbox/machine.ts'
+import { printedSchema, Skipped, type Stage } from './stage.ts'
+
+export const exitEvidenceSchema = z.object({
+  ending: endingEventsSchema,
+  process: printedSchema,
+  /** After a crash that followed the unload: how a boot ended that only waited as long. */
+  withoutUnload: endingEventsSchema.optional(),
+  /** Those of the addresses that the crash names which do not answer us either. */
+  unreachable: unreachableSchema,
+})
+
+const CRASH_MARGIN_MS = 1000
+
+/** Ends the boot that `smoke` started. */
+export const exit: Stage<'exit'> = {
+  name: 'exit',
+  partOf: 'smoke',
+  limitMs: ({ settings }) => settings.smokeTimeoutMs + 2 * EXIT_GRACE_MS,
+
+  async observe(scene, { unload, runs }) {
+    if (!scene.sharedBoot) return new Skipped('dsh was not started')
+    const { ending } = await scene.sharedBoot.end()
+    const events = endingEventsOf(ending)
+    const unreachable = await unreachableOf(failedAddressesIn(events.crash?.cause ?? ''), scene.sandbox)
+    const seen = { ending: events, process: ending.result, unreachable }
+    if (!events.crash || !unload) return seen
+
+    // Either unloading made dsh crash, or it was about to anyway.
+    const sinceTurn = runs.slice(runs.findIndex(({ stage }) => stage === 'smoke') + 1)
+    const stayMs = sinceTurn.reduce((sum, { durationMs }) => sum + durationMs, CRASH_MARGIN_MS)
+    const calm = await scene.boot({ task: scene.job.settings.headlessTask }, async ({ live }) => {
+      await within(stayMs, live.process.exited)
+    })
+    return { ...seen, withoutUnload: endingEventsOf(calm.ending) }
+  },
+
+  report: ({ ending, process }) =>
+    ending.kind === 'exited'
+      ? { summary: `dsh exited with code ${process.exitCode}`, process }
+      : { status: ending.kind === 'lingered' ? undefined : 'skipped', summary: 'dsh did not get to exit', process },
+}

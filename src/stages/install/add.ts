@@ -1,0 +1,94 @@
+// Installing one spec into a scene's profile.
+import { join } from 'node:path'
+import { z } from 'zod'
+import { addPackage, lockedResolution, manifestSchema, readManifest, type Manifest } from '../../harness/add-package.ts'
+import { HARNESS_SCOPE, STOCK_PROFILES } from '../../harness/dsh.ts'
+import { readPnpmFailure } from '../../harness/install-failure.ts'
+import { withLock } from '../../sandbox/cache.ts'
+import type { Integration, Spec } from '../../targets/spec.ts'
+import { sharesStore } from '../job.ts'
+import type { Scene } from '../scene.ts'
+import { failedStep, type InstalledPackage, type InstallEvidence, type Stop } from './evidence.ts'
+import { installIntegration, integrationContent } from './integration.ts'
+import { gitVariables, pinnedContent, prepareSource, remoteContent } from './sources.ts'
+
+/** What installing one spec showed. It has either `installed` or `stop`. */
+export interface Added extends Partial<Pick<InstallEvidence, 'builds' | 'refusals' | 'installer' | 'attempts'>> {
+  installed?: Omit<InstalledPackage, 'spec'>
+  stop?: Stop
+  content?: string
+  exitCode?: number | null
+  output?: string
+}
+
+/** `replaces` is the package of an older version, which may have the same entry in the profile. */
+export async function addSpec(spec: Spec, scene: Scene, replaces?: string): Promise<Added> {
+  if (spec.integration) return addEntries(spec, spec.integration, scene)
+  const { dsh, sandbox, context, job } = scene
+  const { allowBuilds, installTimeoutMs } = job.settings
+  const source = await prepareSource(spec, sandbox, context)
+  if ('stop' in source) return source
+
+  const before = (await dsh.installed()).dependencies
+  const add = (): ReturnType<typeof addPackage> =>
+    addPackage(dsh, source.argument, allowBuilds, { env: gitVariables(job.settings), timeoutMs: installTimeoutMs })
+  // Two installs at once would both download what the store still lacks.
+  const { result, ...addition } = await (sharesStore(job)
+    ? withLock(join(context.run.root, 'store'), context.signal, add)
+    : add())
+  const { exitCode, output } = result
+  const seen = { ...addition, exitCode, output, content: source.content ?? pinnedContent(spec) }
+  if (exitCode !== 0) {
+    const isBlocked = !allowBuilds && addition.builds.length > 0
+    return {
+      ...seen,
+      stop: isBlocked ? { type: 'build-blocked' } : await failedStep('add', readPnpmFailure(result, spec), sandbox),
+    }
+  }
+
+  const after = Object.entries((await dsh.installed()).dependencies)
+  const name = after.find(([key, value]) => before[key] !== value)?.[0] ?? replaces
+  if (name === undefined) return { ...seen, stop: after.length > 0 ? installedTwice(spec) : { type: 'not-added' } }
+  if (name in before && name !== replaces) return { ...seen, stop: installedTwice(spec) }
+  const manifest = (await readManifest(dsh.packageFolder(name))) ?? manifestSchema.parse({})
+  const { commit, integrity } = await lockedResolution(dsh, name)
+  return {
+    ...seen,
+    content: source.content ?? remoteContent(spec, { version: manifest.version, commit }),
+    installed: { name, ...factsOf(manifest), commit, integrity, skippedScripts: source.skippedScripts },
+  }
+}
+
+const installedTwice = ({ text }: Spec): Stop => ({
+  type: 'bad-input',
+  message: `${text} is a package that this drive has installed already`,
+})
+
+function factsOf({ version, dsh, dependencies, exports }: Manifest): Omit<InstalledPackage, 'spec' | 'name'> {
+  const subpaths = z.record(z.string(), z.unknown()).safeParse(exports).data ?? {}
+  return {
+    version,
+    hasBundle: Boolean(dsh.bundle),
+    browserHalf: dsh.client
+      ? {
+          platform: z.object({ platform: z.string() }).safeParse(dsh.client).data?.platform,
+          exportsClient: './client' in subpaths,
+          exportsManifest: './package.json' in subpaths,
+        }
+      : undefined,
+    harnessDependencies: Object.keys(dependencies).filter((name) => name.startsWith(`${HARNESS_SCOPE}/`)),
+  }
+}
+
+async function addEntries(spec: Spec, integration: Integration, scene: Scene): Promise<Added> {
+  const { dsh, job } = scene
+  // Only `dsh plugin` creates a profile of another name.
+  if (!STOCK_PROFILES.includes(dsh.profile)) await dsh.plugin(['install'], { timeoutMs: job.settings.installTimeoutMs })
+  const seen = await installIntegration(integration, scene)
+  if (seen && 'stop' in seen) return seen
+  return {
+    ...(seen && { ...seen, exitCode: 0 }),
+    content: await integrationContent(integration),
+    installed: { name: spec.text, hasBundle: false, harnessDependencies: [] },
+  }
+}

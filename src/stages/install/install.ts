@@ -1,0 +1,160 @@
+import { rm } from 'node:fs/promises'
+import { join } from 'node:path'
+import glob from 'fast-glob'
+import which from 'which'
+import { CONTROL_TASK } from '../../harness/control.ts'
+import { Dsh } from '../../harness/dsh.ts'
+import { whyNoSpace } from '../../sandbox/machine.ts'
+import { messageOf } from '../../support/errors.ts'
+import type { Spec } from '../../targets/spec.ts'
+import { specsOf } from '../job.ts'
+import type { Scene } from '../scene.ts'
+import { npmrcText } from '../secrets.ts'
+import type { Stage } from '../stage.ts'
+import { addSpec, type Added } from './add.ts'
+import type { InstallEvidence, Stop } from './evidence.ts'
+import { pluginsBelow } from './monorepo.ts'
+import { writeNpmrc } from './sources.ts'
+
+export const install: Stage<'install'> = {
+  name: 'install',
+  limitMs(job) {
+    const { installTimeoutMs, configTimeoutMs, smokeTimeoutMs, upgradeFrom } = job.settings
+    // A folder is packed and then added, and an installer runs twice.
+    const calls = specsOf(job).reduce((sum, { kind }) => sum + (kind === 'path' ? 2 : 1), 0)
+    return calls * installTimeoutMs + (upgradeFrom ? configTimeoutMs + smokeTimeoutMs : 0)
+  },
+
+  async observe(scene) {
+    const seen = await installAll(scene)
+    const { spec } = scene.job
+    const mayBeMonorepo = seen.stoppedAt === 0 && !spec.integration && spec.location !== scene.job.catalogue
+    return mayBeMonorepo && isAboutContent(seen.stop) ? { ...seen, subfolders: await pluginsBelow(spec, scene) } : seen
+  },
+
+  // A version gate that was lifted is a fault, but the drive goes on behind it.
+  blocks: ({ stop }) => stop !== undefined,
+
+  report({ packages, upgrade, builds, process, attempts }) {
+    const summary = [
+      `installed ${packages.map(({ name, version }) => (version ? `${name}@${version}` : name)).join(', ')}`,
+      upgrade &&
+        `upgraded from ${upgrade.from}, which ${upgrade.completedTurn ? 'completed' : 'did not complete'} a turn`,
+      builds.length > 0 && `allowed the build of ${builds.join(', ')}`,
+    ]
+    return {
+      summary: summary.filter(Boolean).join('; '),
+      process,
+      attempts,
+      fields: { allowBuildsNeeded: builds.length > 0 },
+    }
+  },
+}
+
+/** Whether the source could be had, and was not what it should be. */
+const isAboutContent = (stop: Stop | undefined): boolean =>
+  stop?.type !== 'failed' || ['other', 'script-failed', 'dependency-not-found'].includes(stop.failure.kind)
+
+async function installAll(scene: Scene): Promise<InstallEvidence> {
+  const { job, sandbox, context, specs } = scene
+  const seen: InstallEvidence = {
+    profile: scene.dsh.profile,
+    packages: [],
+    contents: {},
+    builds: [],
+    refusals: [],
+    variables: Object.entries(sandbox.environment()).flatMap(([name, value]) => (value ? [name] : [])),
+    process: { exitCode: null, output: '' },
+    attempts: 1,
+  }
+  const badSpec = specs.find(([, { problem }]) => problem !== undefined)
+  if (badSpec) {
+    const [stoppedAt, { problem: message = '', location }] = badSpec
+    return { ...seen, stoppedAt, stop: { type: 'bad-input', message, isCatalogue: location === job.catalogue } }
+  }
+  const stop = await whyNotStart(scene)
+  if (stop) return { ...seen, stop }
+  const { problem, output } = await scene.control()
+  if (problem !== undefined)
+    return { ...seen, stop: { type: 'control-failed', why: problem }, process: { exitCode: null, output } }
+  await writeNpmrc(sandbox, context, true)
+
+  const add = async (spec: Spec, replaces?: string): Promise<Added> => {
+    const added = await addSpec(spec, scene, replaces)
+    seen.process = { exitCode: added.exitCode ?? null, output: seen.process.output + (added.output ?? '') }
+    seen.attempts = Math.max(seen.attempts, added.attempts ?? 1)
+    seen.builds = [...new Set([...seen.builds, ...(added.builds ?? [])])]
+    if (added.content !== undefined) seen.contents[spec.text] = added.content
+    return added
+  }
+
+  const oldSpec = specs[0]?.[0] === 0 ? job.settings.upgradeFrom : undefined
+  const old = oldSpec && (oldSpec.problem === undefined ? await add(oldSpec) : badInput(oldSpec.problem))
+  if (old?.stop) return { ...seen, stop: old.stop, stoppedAt: 'upgradeFrom' }
+  if (old) seen.upgrade = { from: old.installed?.version ?? '', completedTurn: await completesTurn(scene) }
+  for (const [index, spec] of specs) {
+    const {
+      installed,
+      stop,
+      refusals = [],
+      installer,
+    } = await add(spec, index === 0 ? old?.installed?.name : undefined)
+    seen.refusals.push(...refusals)
+    seen.installer ??= installer
+    if (!installed) return { ...seen, stop, stoppedAt: index }
+    seen.packages.push({ ...installed, spec: index })
+  }
+  if (old && old.installed?.name !== seen.packages[0]?.name)
+    return { ...seen, ...badInput(`upgradeFrom is ${old.installed?.name}, which is not the target's package`) }
+
+  if (job.profile === 'auto' && seen.profile !== 'web' && seen.packages.some(({ browserHalf }) => browserHalf)) {
+    // The sandbox stays, so that its store spares the second download.
+    await rm(scene.dsh.profileFolder, { recursive: true })
+    scene.dsh = new Dsh(job.harness, sandbox, 'web')
+    const inWeb = await installAll(scene)
+    // A build that the store remembers is not blocked again.
+    return { ...inWeb, builds: [...new Set([...seen.builds, ...inWeb.builds])] }
+  }
+  await writeNpmrc(sandbox, context, false)
+  const copies = (await scene.dsh.harnessPackages()).filter((name) => !seen.packages.some((it) => it.name === name))
+  for (const name of scene.variation.withoutCopies ?? []) {
+    const folder = scene.dsh.packageFolder(name)
+    if (sandbox.holds(folder)) await rm(folder, { recursive: true, force: true })
+  }
+  const hasPackage = specs.some(([, { integration }]) => !integration)
+  return { ...seen, copies, installBytes: hasPackage ? await installedBytes(scene.dsh) : undefined }
+}
+
+const badInput = (message: string): Added => ({ stop: { type: 'bad-input', message } })
+
+async function whyNotStart({ job, context, sandbox }: Scene): Promise<Stop | undefined> {
+  const badNpmrc = await npmrcText(job.settings).then(() => undefined, messageOf)
+  if (badNpmrc !== undefined) return badInput(badNpmrc).stop
+  const noSpace = await whyNoSpace(sandbox.root.path)
+  if (noSpace !== undefined) return { type: 'no-space', why: noSpace }
+  if (job.harness.unavailable) return { type: 'no-harness', ...job.harness.unavailable }
+  const { whyNoConfinement } = context.run
+  if (job.settings.confine && whyNoConfinement !== undefined) return { type: 'no-confinement', why: whyNoConfinement }
+  const lacksGit = specsOf(job).some(({ kind }) => kind === 'repo') && !which.sync('git', { nothrow: true })
+  return lacksGit ? { type: 'no-git', why: 'git is not on PATH' } : undefined
+}
+
+/** The old version boots once, so that it leaves the data that the new one will find. */
+async function completesTurn(scene: Scene): Promise<boolean> {
+  const { dump } = await scene.dsh.dump([], scene.job.settings.configTimeoutMs)
+  const boot = dump && (await scene.boot({ rows: dump.rows, task: CONTROL_TASK }))
+  return boot?.evidence.turn?.outcome === 'completed'
+}
+
+/** Dependencies included. */
+async function installedBytes({ profileFolder }: Dsh): Promise<number> {
+  const files = await glob('*/**', {
+    cwd: join(profileFolder, 'node_modules'),
+    ignore: ['.pnpm/**', '.bin/**'],
+    dot: true,
+    stats: true,
+    followSymbolicLinks: false,
+    suppressErrors: true,
+  })
+  return files.reduce((sum, { stats }) => sum + (stats?.size ?? 0), 0)
+}

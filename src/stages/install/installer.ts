@@ -1,0 +1,82 @@
+// Running the commands with which a target edits the user's patch file.
+import { existsSync } from 'node:fs'
+import { createTwoFilesPatch } from 'diff'
+import { z } from 'zod'
+import { readInstallerFailure } from '../../harness/install-failure.ts'
+import type { ProcessResult } from '../../sandbox/process.ts'
+import { readText } from '../../support/files.ts'
+import type { Integration } from '../../targets/spec.ts'
+import { MAX_YAML_BYTES } from '../../targets/yaml-file.ts'
+import type { Scene } from '../scene.ts'
+import type { Printed } from '../stage.ts'
+import { failedStep, type InstallEvidence, type Stopped } from './evidence.ts'
+import { addedAgain, installersEntriesIn, NEIGHBOURS, neighboursIn, neighboursSchema } from './neighbours.ts'
+
+type Installer = Extract<Integration, { type: 'installer' }>
+
+export interface InstallerRun {
+  installer: InstallEvidence['installer']
+  output: string
+}
+
+export const uninstallerSchema = z.object({
+  /** How it ended, if not with success. */
+  failure: z.string().optional(),
+  neighbours: neighboursSchema.optional(),
+  entriesLeft: z.array(z.string()).optional(),
+})
+
+/** Installs twice, into a patch file that holds other people's entries. */
+export async function runInstaller(
+  { install, cwd }: Installer,
+  file: string,
+  scene: Scene,
+): Promise<InstallerRun | Stopped> {
+  await scene.sandbox.write(file, NEIGHBOURS)
+  const texts: string[] = []
+  let output = ''
+  for (const step of ['installer', 'installer again'] as const) {
+    const result = await run(install, cwd, scene.job.settings.installTimeoutMs, scene)
+    output += result.output
+    texts.push(await textOf(file))
+    // Refusing to install twice is one way of not duplicating.
+    if (result.exitCode === 0 || (texts[0] === texts[1] && !result.timedOut)) continue
+    return { stop: await failedStep(step, readInstallerFailure(result), scene.sandbox), output }
+  }
+  const [once = '', twice = ''] = texts
+  return {
+    installer: { neighbours: neighboursIn(twice), addedAgain: addedAgain(once, twice) },
+    output: withDiffs(output, { 'first install': [NEIGHBOURS, once], 'second install': [once, twice] }),
+  }
+}
+
+export async function runUninstaller(
+  { uninstall, cwd }: Installer,
+  file: string,
+  scene: Scene,
+): Promise<{ uninstaller: z.infer<typeof uninstallerSchema>; process: Printed }> {
+  const result = await run(uninstall, cwd, scene.job.settings.uninstallTimeoutMs, scene)
+  if (result.exitCode !== 0) return { uninstaller: { failure: readInstallerFailure(result).message }, process: result }
+  const after = await textOf(file)
+  return {
+    uninstaller: { neighbours: neighboursIn(after), entriesLeft: installersEntriesIn(after) },
+    process: { exitCode: 0, output: withDiffs(result.output, { 'install and uninstall': [NEIGHBOURS, after] }) },
+  }
+}
+
+const run = (argv: string[], cwd: string | undefined, timeoutMs: number, { sandbox }: Scene): Promise<ProcessResult> =>
+  sandbox.run(argv, { cwd: cwd ?? sandbox.workspace, timeoutMs })
+
+const textOf = async (file: string): Promise<string> => (existsSync(file) ? readText(file, MAX_YAML_BYTES) : '')
+
+/** The diffs end the stage's output, so that they are in the record and in the failing test. */
+function withDiffs(output: string, changes: Record<string, [string, string]>): string {
+  const diffs = Object.entries(changes).flatMap(([label, [before, after]]) =>
+    before === after
+      ? []
+      : (createTwoFilesPatch('cordis.patch.yml', 'cordis.patch.yml', before, after, 'before', `after the ${label}`, {
+          timeout: 5000,
+        }) ?? []),
+  )
+  return [output, ...diffs].join('\n')
+}

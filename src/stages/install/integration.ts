@@ -1,0 +1,42 @@
+// Installing a target that is no package.
+import { join } from 'node:path'
+import { MCP_CLIENT } from '../../harness/probe/servers.ts'
+import { digestOf } from '../../support/digest.ts'
+import { messageOf } from '../../support/errors.ts'
+import { readText } from '../../support/files.ts'
+import type { Integration } from '../../targets/spec.ts'
+import { MAX_YAML_BYTES } from '../../targets/yaml-file.ts'
+import type { Scene } from '../scene.ts'
+import type { Stopped } from './evidence.ts'
+import { runInstaller, type InstallerRun } from './installer.ts'
+
+export async function installIntegration(
+  integration: Integration,
+  scene: Scene,
+): Promise<Stopped | InstallerRun | undefined> {
+  if (integration.type === 'nothing') return undefined
+  if (integration.type === 'installer') return runInstaller(integration, homePatchOf(scene), scene)
+  let text: string
+  try {
+    text = await patchTextOf(integration)
+  } catch (error) {
+    return { stop: { type: 'bad-input', message: messageOf(error) } }
+  }
+  await scene.sandbox.write(homePatchOf(scene), text)
+  return undefined
+}
+
+/** Only a target that runs no program of the user's can be named exactly, and so be resumed. */
+export async function integrationContent(integration: Integration): Promise<string | undefined> {
+  if (integration.type !== 'patch') return undefined
+  const text = await patchTextOf(integration).catch(() => undefined)
+  return text === undefined || text.includes(MCP_CLIENT) ? undefined : digestOf(text)
+}
+
+export const homePatchOf = ({ sandbox }: Scene): string => join(sandbox.dshHome, 'cordis.patch.yml')
+
+async function patchTextOf(integration: Extract<Integration, { type: 'patch' | 'mcp' }>): Promise<string> {
+  if (integration.type === 'patch') return readText(integration.file, MAX_YAML_BYTES)
+  const { config } = integration
+  return JSON.stringify([{ insert: [{ id: `mcp-${config.serverName as string}`, name: MCP_CLIENT, config }] }])
+}

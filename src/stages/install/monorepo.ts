@@ -1,0 +1,22 @@
+import { bundleSubfolders, readManifest } from '../../harness/add-package.ts'
+import type { Spec } from '../../targets/spec.ts'
+import type { Scene } from '../scene.ts'
+import { fetchRepository } from './sources.ts'
+
+/** If the spec is the root of a monorepo and no plugin itself, the subfolders that are plugins. */
+export async function pluginsBelow(
+  spec: Spec,
+  { sandbox, job }: Scene,
+  installedFolder?: string,
+): Promise<string[] | undefined> {
+  // The source, since a root often cannot be installed, or leaves its subfolders out.
+  const root =
+    spec.kind === 'repo'
+      ? await fetchRepository(spec, sandbox, job.settings)
+      : spec.kind === 'path'
+        ? spec.location
+        : installedFolder
+  if (root === undefined || (await readManifest(root))?.dsh.bundle) return undefined
+  const subfolders = await bundleSubfolders(root)
+  return subfolders.length > 0 ? subfolders : undefined
+}

@@ -1,0 +1,53 @@
+import { z } from 'zod'
+import { eventsOf } from '../harness/boot-events.ts'
+import { bootDsh, type BootResult } from '../harness/boot.ts'
+import { inBareHarness } from '../harness/control.ts'
+import { variablesOf } from './secrets.ts'
+import type { Stage } from './stage.ts'
+
+const problemSchema = z.object({ message: z.string(), kind: z.enum(['no-key', 'unreachable', 'no-probe', 'other']) })
+type Problem = z.infer<typeof problemSchema>
+
+export const modelEvidenceSchema = z.object({
+  /** Why the task was not completed. */
+  problem: problemSchema.optional(),
+  /** Whether it is with no plugin. That costs tokens, so it is tried only when there is blame to place. */
+  controlCompletes: z.boolean().optional(),
+})
+
+/** Sends the task to the real model, in a boot of its own. */
+export const model: Stage<'model'> = {
+  name: 'model',
+  needs: 'smoke',
+  partOf: 'smoke',
+  applies: ({ settings }) => settings.model === 'real',
+  limitMs: ({ settings }) => 2 * settings.smokeTimeoutMs,
+
+  async observe(scene) {
+    const { settings } = scene.job
+    const { blind, rows } = await scene.control()
+    if (blind !== undefined) return { problem: { kind: 'no-probe', message: 'the probe does not work in this dsh' } }
+    const options = {
+      task: settings.headlessTask,
+      realModel: variablesOf(settings),
+      timeoutMs: settings.smokeTimeoutMs,
+    }
+    const problem = problemOf(await scene.boot(options))
+    if (problem?.kind !== 'other') return { problem }
+    const bare = await inBareHarness(scene.controlContext(), (dsh) =>
+      bootDsh(dsh, { ...options, rows, patchFiles: [] }),
+    )
+    return { problem, controlCompletes: problemOf(bare) === undefined }
+  },
+
+  report: ({ problem }) =>
+    problem ? { status: 'skipped', summary: problem.message } : { summary: 'the real model completed the task' },
+}
+
+function problemOf({ evidence }: BootResult): Problem | undefined {
+  const { turn, death, timedOut, refusal } = eventsOf(evidence)
+  if (turn?.outcome === 'completed') return undefined
+  if (timedOut) return { kind: 'unreachable', message: 'no answer within smokeTimeoutMs' }
+  const message = turn?.error ?? refusal ?? death?.cause ?? `it ended as ${turn?.outcome}`
+  return { kind: turn?.modelProblem ?? 'other', message }
+}

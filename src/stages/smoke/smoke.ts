@@ -1,0 +1,121 @@
+import { join } from 'node:path'
+import { z } from 'zod'
+import { failedAddressesIn } from '../../harness/addresses.ts'
+import { eventsOf, showsTrouble, type BootEvents } from '../../harness/boot-events.ts'
+import type { BootEvidence } from '../../harness/boot.ts'
+import { MCP_CLIENT } from '../../harness/probe/servers.ts'
+import { isSameRow } from '../../harness/rows.ts'
+import { whyModelRefuses } from '../../model/tool-schema.ts'
+import { isError, type FindingCode } from '../../record/findings.ts'
+import { unreachableOf } from '../../sandbox/machine.ts'
+import { counted } from '../../support/wording.ts'
+import type { Evidence } from '../evidence.ts'
+import { activeRowsOf, changedRowsOf, ownRowsOf } from '../own-rows.ts'
+import { PLACEHOLDER_HOST } from '../placeholders.ts'
+import type { Scene } from '../scene.ts'
+import type { Printed, Stage } from '../stage.ts'
+import { costsOf } from './costs.ts'
+import type { SmokeEvidence } from './evidence.ts'
+import { withSyntaxPlaces } from './syntax-place.ts'
+import { configVariables, serverVariables, spawnsOf } from './variables.ts'
+
+const AFTER_THE_BOOT: FindingCode[] = ['turn-failed', 'tool-schema-invalid', 'mcp-failed', 'env-stripped']
+
+export const smoke: Stage<'smoke'> = {
+  name: 'smoke',
+  needs: 'config',
+  limitMs: ({ settings }) => settings.smokeTimeoutMs,
+
+  async observe(scene, earlier) {
+    const { headlessTask, files } = scene.job.settings
+    if (headlessTask === '') return {}
+    for (const [path, content] of Object.entries(files))
+      await scene.sandbox.write(join(scene.sandbox.workspace, path), content)
+    const control = await scene.control()
+    let { evidence, process } = await startSharedBoot(scene)
+
+    const spawns = spawnsOf(evidence, earlier, scene)
+    const bootBefore = scene.sharedBoot
+    const strippedVariables = await serverVariables(spawns, earlier, scene)
+    // Finding those can take a boot of its own, for which the shared one had to end.
+    if (bootBefore && !scene.sharedBoot) ({ evidence, process } = await startSharedBoot(scene))
+
+    const events = eventsOf(evidence)
+    const { snapshot, request, inventory } = evidence
+    // What the model was sent comes last, and so wins.
+    const tools = new Map([...(inventory?.tools ?? []), ...(request?.tools ?? [])].map((tool) => [tool.name, tool]))
+    const added = [...tools.values()].filter(({ name }) => !control.tools.includes(name))
+    return {
+      boot: { ...events, failures: await withSyntaxPlaces(events.failures, earlier, scene) },
+      process,
+      sessionId: evidence.turn?.sessionId,
+      rows: snapshot?.rows.filter((live) => ownRowsOf(earlier).some((row) => isSameRow(row, live))),
+      tools: await Promise.all(added.map(async (tool) => ({ name: tool.name, problem: await whyModelRefuses(tool) }))),
+      globalTools: inventory?.globalTools.filter((name) => !control.globalTools.includes(name)),
+      commands: inventory?.commands.filter((name) => !control.commands.includes(name)),
+      costs: costsOf(evidence, earlier, control, scene),
+      spawns,
+      strippedVariables,
+      configVariables: await configVariables(events, earlier, scene),
+      ...(await askTheNetwork(events, earlier, scene)),
+    }
+  },
+
+  report({ boot, process, spawns = [] }, evidence, faults) {
+    if (!boot) return { status: 'skipped', summary: 'headlessTask is empty' }
+    const { model, exit } = evidence
+    const realModelFailed = model?.problem !== undefined
+    return {
+      summary: summaryOf(boot, evidence),
+      status: realModelFailed ? 'boot-ok' : undefined,
+      process: exit?.process ?? process,
+      fields: {
+        bootFailed: faults.some((fault) => isError(fault) && !AFTER_THE_BOOT.includes(fault.code)),
+        taskCompleted: boot.turn?.outcome === 'completed' && !realModelFailed,
+        servers: spawns.length > 0 ? spawns : undefined,
+      },
+    }
+  },
+}
+
+/** A boot that went wrong is ended at once: only then has dsh said all that it has to say. */
+async function startSharedBoot(scene: Scene): Promise<{ evidence: BootEvidence; process: Printed }> {
+  const boot = (scene.sharedBoot = await scene.startBoot({ task: scene.job.settings.headlessTask }))
+  const events = eventsOf(boot.evidence)
+  const turnFailed = events.turn?.outcome !== 'completed' && events.turn?.modelProblem === undefined
+  if (boot.up && !turnFailed && !showsTrouble(events, await scene.control())) {
+    const { process } = boot.up.live
+    return {
+      evidence: boot.evidence,
+      process: { exitCode: null, output: process.soFar('stdout') + process.soFar('stderr') },
+    }
+  }
+  const { evidence, ending } = await boot.end()
+  return { evidence, process: ending.result }
+}
+
+async function askTheNetwork(
+  { failures, death, servers }: BootEvents,
+  earlier: Evidence,
+  { tree, sandbox }: Scene,
+): Promise<Pick<SmokeEvidence, 'unreachable' | 'serverUrls'>> {
+  const serverUrls = tree.rows.flatMap((row): [string, string][] => {
+    const url = row.name === MCP_CLIENT && z.object({ url: z.url() }).safeParse(row.config).data?.url
+    const isOwn = ownRowsOf(earlier).some((own) => isSameRow(own, row))
+    return url && isOwn && !servers.some((it) => it.row === row.id && it.hasTools) ? [[row.id ?? row.name, url]] : []
+  })
+  const addresses = [
+    ...serverUrls.map(([, url]) => url),
+    ...servers.flatMap(({ loss }) => loss?.addresses ?? []),
+    ...failedAddressesIn([...failures.map(({ message }) => message), death?.cause].join('\n')),
+  ].filter((address) => !address.includes(PLACEHOLDER_HOST))
+  return { serverUrls: Object.fromEntries(serverUrls), unreachable: await unreachableOf(addresses, sandbox) }
+}
+
+function summaryOf({ call, turn }: BootEvents, evidence: Evidence): string {
+  const [active, changed] = [activeRowsOf(evidence).length, changedRowsOf(evidence).length]
+  const rows = active > 0 || changed === 0 ? `${counted(active, 'row')} active` : `${counted(changed, 'row')} patched`
+  if (turn?.outcome !== 'completed') return rows
+  const how = call ? `with a ${call.denied ? 'denied ' : ''}call to ${call.name}` : 'with no tool on offer'
+  return `${rows}; a turn completed ${how}${evidence.subject.settings.model === 'real' ? ', scripted' : ''}`
+}

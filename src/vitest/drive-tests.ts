@@ -1,0 +1,186 @@
+import type { TestContext } from 'vitest'
+import type { DriveMeta } from '../../reporters/drive-reporter.ts'
+import { signatureOf } from '../drive/attempt.ts'
+import { Drive } from '../drive/drive.ts'
+import { stageOf, type StageView } from '../drive/results.ts'
+import { reusableRecord } from '../drive/resume.ts'
+import { stagesOf } from '../drive/stage-table.ts'
+import type { Finding } from '../record/findings.ts'
+import type { DriveRecord } from '../record/record.ts'
+import { surprises, verdictOf, worstFirst } from '../record/verdict.ts'
+import type { StageKey } from '../stages/evidence.ts'
+import type { Attachment, DriveContext } from '../stages/scene.ts'
+import { redactorFor } from '../stages/secrets.ts'
+import { readJson } from '../support/files.ts'
+import { driveFailsTheRun, failure, show, type Showing } from './stage-test.ts'
+import { jobFileSchema, SECOND_OPINIONS, type PlannedTest } from './stub.ts'
+
+interface Selection {
+  tests: PlannedTest[]
+  /** Those that this run includes. */
+  selected: PlannedTest[]
+}
+
+/** How long before its timeout a test stops waiting for proof, and leaves its faults to the second opinions. */
+const SHOWING_MS = 3000
+
+/**
+ * A drive as vitest's tests. In a whole run each test does its own stage. A run of single stages does them, and all
+ * that they need, before its first test, since the tests that would do the rest are not there.
+ */
+export class DriveTests {
+  readonly #context: DriveContext
+  readonly #drive: Drive
+  readonly #reused: DriveRecord | undefined
+  readonly #selected: PlannedTest[]
+  readonly #isWhole: boolean
+  readonly #shown = new Set<string>()
+  #hasFailed = false
+  #inFlight: Promise<unknown> = Promise.resolve()
+
+  private constructor(context: DriveContext, { tests, selected }: Selection, reused: DriveRecord | undefined) {
+    this.#context = context
+    this.#drive = new Drive(context)
+    this.#reused = reused
+    this.#selected = selected
+    this.#isWhole = selected.length === tests.length
+  }
+
+  static async open(file: string, selection: Selection, signal: AbortSignal): Promise<DriveTests> {
+    const { job, run } = await readJson(file, jobFileSchema)
+    const context = { job, run, signal, redactor: await redactorFor(job), removals: [] }
+    const opened = new DriveTests(context, selection, await reusableRecord(context))
+    const last = stagesOf(job).find(({ name }) => name === selection.selected.at(-1)?.stage)?.name
+    await opened.#work((drive) => (opened.#isWhole ? drive.prepare() : drive.judge(last)))
+    return opened
+  }
+
+  async run(test: PlannedTest, context: TestContext): Promise<void> {
+    const { stage } = test
+    if (stage === SECOND_OPINIONS) return this.#secondOpinions(context)
+    if (stage === 'cleanup') return this.#cleanup(context)
+    if (stage === 'verdict') return this.#verdict(context)
+    if (this.#isWhole) await this.#work((drive) => drive.runStage(stage, Date.now() + test.timeoutMs - SHOWING_MS))
+    return this.#stage(stage, test.part, context)
+  }
+
+  async close(): Promise<void> {
+    // After a timeout vitest moves on while the stage is still being stopped.
+    await this.#inFlight.catch(() => {})
+    await this.#drive.dispose()
+  }
+
+  async #stage(stage: StageKey, part: string | undefined, context: TestContext): Promise<void> {
+    const { redactor } = this.#context
+    const isOwn = (it: { part?: string }): boolean =>
+      [undefined, stage, part].includes(it.part && redactor.line(it.part))
+    const own = this.#unshown().filter((finding) => stageOf(finding) === stage && isOwn(finding))
+    const whole = this.#viewOf(stage)
+    const ofPart = part === undefined ? undefined : whole.results?.find(({ name }) => redactor.line(name) === part)
+    const view = ofPart ? { status: ofPart.status, summary: String(ofPart.summary) } : whole
+    const attachments = this.#drive.attachments().filter((it) => it.stage === stage && isOwn(it))
+
+    const [worst] = worstFirst(own).filter(({ severity }) => severity !== 'note')
+    if (worst && !this.#drive.isSettled) {
+      const summary = `left to the ${SECOND_OPINIONS}: ${worst.message}`
+      return this.#show(context, { view: { status: 'skipped', summary }, own: [], attachments })
+    }
+    const blocker = view.status === 'skipped' ? this.#unselectedBlockerOf(stage) : undefined
+    if (blocker === undefined) return this.#show(context, { view, own, attachments })
+    const failing = this.#findings.filter((it) => stageOf(it) === blocker && it.severity !== 'note')
+    return this.#show(context, { view, own, failing, lead: `${stage} could not run, as ${blocker} did not pass.` })
+  }
+
+  async #secondOpinions(context: TestContext): Promise<void> {
+    const known = new Set(this.#drive.attachments().map(({ body }) => body))
+    await this.#work((drive) => drive.judge())
+    const { opinions } = this.#drive
+    // In a run of single stages, the findings of the others are not this test's.
+    const own = this.#isWhole ? this.#unshown() : []
+    const summary = opinions.join('; ') || (own.length > 0 ? 'the faults stand' : 'none was needed')
+    const attachments = this.#drive.attachments().filter(({ body }) => !known.has(body))
+    if (opinions.length > 0) await context.annotate(summary, 'notice')
+    const view = { status: opinions.length + own.length > 0 ? 'pass' : 'skipped', summary }
+    return this.#show(context, { view, own, attachments }, true)
+  }
+
+  async #cleanup(context: TestContext): Promise<void> {
+    // A run of single stages must not replace the record of a whole drive.
+    if (!this.#isWhole) return this.#work((drive) => drive.dispose())
+    let record = this.#reused
+    await this.#work(async (drive) => void (record = await drive.finish()))
+    if (!record || !context.task.suite) return
+    const dshDrive: DriveMeta = { record, reused: record === this.#reused, kept: this.#drive.kept }
+    Object.assign(context.task.suite.meta, { dshDrive })
+    return this.#show(context, { view: record.stages.cleanup, own: [] })
+  }
+
+  async #verdict(context: TestContext): Promise<void> {
+    const { job } = this.#context
+    const findings = this.#findings
+    if (!driveFailsTheRun(findings, job) || this.#hasFailed) return
+    const lead = `the verdict is ${verdictOf(findings)}, but \`expect\` is ${job.settings.expect.join(' or ')}`
+    const failing = surprises(findings, job.settings.expect)
+    if (failing.length === 0) throw failure('unexpected verdict', lead)
+    return this.#show(context, { view: { status: 'fail', summary: lead }, own: [], failing, lead })
+  }
+
+  /** A test fails when it holds a finding that makes the verdict unexpected, and no later finding can change that. */
+  async #show(
+    context: TestContext,
+    given: Pick<Showing, 'view' | 'own'> & Partial<Pick<Showing, 'failing' | 'lead'>> & { attachments?: Attachment[] },
+    isFinal = this.#reused !== undefined || !this.#isWhole,
+  ): Promise<void> {
+    const { job, redactor } = this.#context
+    const { expect } = job.settings
+    const all = this.#findings
+    const canTell = isFinal || expect.every((it) => it === 'pass')
+    const unexpected = canTell && driveFailsTheRun(all, job) ? surprises(all, expect).map(keyOf) : []
+    const failing = given.failing ?? given.own.filter((finding) => unexpected.includes(keyOf(finding)))
+    for (const finding of given.own) this.#shown.add(keyOf(finding))
+    this.#hasFailed ||= failing.length > 0
+    await show(context, {
+      attachments: [],
+      ...given,
+      view: failing.length > 0 ? { ...given.view, status: 'fail' } : given.view,
+      failing,
+      outputOf: (finding) => this.#viewOf(stageOf(finding) as StageKey).outputTail,
+      reproduce: redactor.text(job.reproduce),
+    })
+  }
+
+  get #findings(): Finding[] {
+    return this.#reused ? (this.#reused.findings ?? []) : this.#drive.findings
+  }
+
+  #unshown(): Finding[] {
+    return this.#findings.filter((finding) => !this.#shown.has(keyOf(finding)))
+  }
+
+  #viewOf(name: StageKey): StageView {
+    if (!this.#reused) return this.#drive.view(name)
+    const { partOf } = stagesOf(this.#context.job).find((stage) => stage.name === name) ?? {}
+    const views: Partial<Record<string, StageView>> = this.#reused.stages as Record<string, StageView>
+    const view = views[partOf ?? name] ?? { status: 'skipped', summary: 'not run' }
+    return partOf && view.status === 'fail' ? { ...view, status: 'skipped' } : view
+  }
+
+  /** The failed stage that kept this one from running, if this run has no test that shows it. */
+  #unselectedBlockerOf(name: StageKey): StageKey | undefined {
+    const { needs } = stagesOf(this.#context.job).find((stage) => stage.name === name) ?? {}
+    if (needs === undefined || this.#selected.some(({ stage }) => stage === needs)) return undefined
+    const { status } = this.#viewOf(needs)
+    return status === 'fail' ? needs : status === 'skipped' ? this.#unselectedBlockerOf(needs) : undefined
+  }
+
+  /** One thing at a time, and nothing for a drive whose record is reused. */
+  async #work(work: (drive: Drive) => Promise<void>): Promise<void> {
+    if (this.#reused) return
+    const working = this.#inFlight.catch(() => {}).then(() => work(this.#drive))
+    this.#inFlight = working
+    return working
+  }
+}
+
+/** The same for a finding that a later pass has found again. */
+const keyOf = ({ code, stage, part, message }: Finding): string => `${stage} ${part} ${signatureOf({ code, message })}`
