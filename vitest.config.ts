@@ -19,6 +19,7 @@ export default defineConfig({
           include: ['test/e2e/**/*.test.ts'],
           testTimeout: 900_000,
           hookTimeout: 900_000,
+          maxConcurrency: 2,
           sequence: { groupOrder: 1 },
         },
       },

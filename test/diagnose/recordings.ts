@@ -1,0 +1,45 @@
+// A recording is a file as a drive keeps it in `evidence/`, except that what many share stands once, in `shared/`.
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { keptEvidenceSchema } from '../../src/drive/questions.ts'
+import { digestOf } from '../../src/support/digest.ts'
+import { writeTree } from '../support/scratch.ts'
+
+export const FOLDER = join(import.meta.dirname, 'recorded')
+const SHARED = join(FOLDER, 'shared')
+
+export const fileOf = ({ id, harness }) => `${id}.${harness}.json`
+
+const read = (path) =>
+  JSON.parse(readFileSync(path, 'utf8'), (_key, value) => (value?.$shared ? read(join(SHARED, value.$shared)) : value))
+
+export const readRecording = (specimen) => keptEvidenceSchema.parse(read(join(FOLDER, fileOf(specimen))))
+
+function share(kind, value) {
+  const name = `${kind}-${digestOf(value).slice(0, 10)}.json`
+  writeTree(SHARED, { [name]: `${JSON.stringify(value)}\n` })
+  return { $shared: name }
+}
+
+export function writeRecording(specimen, { first, exchanges, ...rest }) {
+  const slim = (pass) => ({ ...pass, control: pass.control && share('control', pass.control) })
+  const stored = { pass: slim, canary: (pass) => share('canary', slim(pass)), control: (it) => share('control', it) }
+  const recording = {
+    ...rest,
+    first: slim(first),
+    exchanges: exchanges.map((it) => ({ ...it, answer: stored[it.about]?.(it.answer) ?? it.answer })),
+  }
+  writeFileSync(join(FOLDER, fileOf(specimen)), `${JSON.stringify(recording)}\n`)
+}
+
+export const recordedFiles = () => readdirSync(FOLDER).filter((name) => name.endsWith('.json'))
+
+/** Removes the recordings of specimens that are gone, and what only they shared. */
+export function dropUnused(specimens) {
+  const wanted = specimens.map(fileOf)
+  for (const name of recordedFiles()) if (!wanted.includes(name)) rmSync(join(FOLDER, name))
+  const used = new Set(recordedFiles().map((name) => join(FOLDER, name)))
+  for (const path of used)
+    for (const [, name] of readFileSync(path, 'utf8').matchAll(/"\$shared":"(.+?)"/g)) used.add(join(SHARED, name))
+  for (const name of readdirSync(SHARED)) if (!used.has(join(SHARED, name))) rmSync(join(SHARED, name))
+}

@@ -1,0 +1,68 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { replay } from '../../src/drive/judge.ts'
+import { findingsOf } from '../../src/drive/results.ts'
+import { FINDING_CODES } from '../../src/record/findings.ts'
+import { verdictOf } from '../../src/record/verdict.ts'
+import { Redactor } from '../../src/redact/redact.ts'
+import { SPECIMENS } from '../specimens/index.ts'
+import { expectAnswerOf } from '../support/specimens.ts'
+import { fileOf, FOLDER, readRecording, recordedFiles } from './recordings.ts'
+
+const replayed = async (recording) => findingsOf(await replay(recording), new Redactor())
+const recordingOf = (id, harness = 'npm') => readRecording({ id, harness })
+
+test.for(SPECIMENS)('$id on $harness', async (specimen) => {
+  expectAnswerOf(specimen, await replayed(readRecording(specimen)))
+})
+
+test('every finding code has a specimen', () => {
+  const covered = SPECIMENS.flatMap(({ is: [, ...findings], notes = [] }) =>
+    [...findings, ...notes].map(([code]) => code),
+  )
+  expect(FINDING_CODES.filter((code) => !covered.includes(code))).toEqual([])
+})
+
+test('every recording has a specimen, and names no folder of the machine that made it', () => {
+  expect(recordedFiles().sort()).toEqual(SPECIMENS.map(fileOf).sort())
+  const hasPath = (name) =>
+    /[\s"'(](?:file:\/\/)?\/(?:root|home|Users|work)\//.test(readFileSync(join(FOLDER, name), 'utf8'))
+  expect(recordedFiles().filter(hasPath)).toEqual([])
+})
+
+test('the fix of a refused version range says what lies behind it', async () => {
+  expect(await replayed(recordingOf('gated', 'wheel'))).toMatchObject([
+    { fix: expect.stringContaining('That is all it needs') },
+  ])
+})
+
+describe('with one thing changed in the evidence', () => {
+  test('a check that the machine cannot make is a note, and leaves the verdict alone', async () => {
+    const recording = recordingOf('alarming')
+    delete recording.first.exit.ending.survivors
+    const findings = await replayed(recording)
+    expect(findings).toMatchObject([
+      { code: 'not-checked', severity: 'note', message: expect.stringContaining('Linux') },
+    ])
+    expect(verdictOf(findings)).toBe('pass')
+  })
+
+  test('an exit that the bare harness gets wrong too is a note', async () => {
+    const recording = recordingOf('never-exits')
+    recording.first.control.exitsCleanly = false
+    expect(await replayed(recording)).toMatchObject([{ code: 'not-checked', severity: 'note', blame: 'harness' }])
+  })
+
+  test('a disk that filled up during the drive takes the blame', async () => {
+    const recording = recordingOf('lost-file')
+    recording.exchanges.find(({ about }) => about === 'disk').answer.whyNoSpace = 'the temp folder has only 4 KB free'
+    expect(await replayed(recording)).toMatchObject([{ code: 'machine-fault', blame: 'environment' }])
+  })
+
+  test('no plugin is blamed without the canary', async () => {
+    const recording = recordingOf('lost-file')
+    recording.exchanges = recording.exchanges.filter(({ about }) => about !== 'canary')
+    await expect(replay(recording)).rejects.toThrow('no answer about the canary')
+  })
+})
