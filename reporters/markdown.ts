@@ -2,11 +2,12 @@ import { caseOutcome, type CaseResult } from '../src/record/case-result.ts'
 import type { Comparison } from '../src/record/compare.ts'
 import type { Finding } from '../src/record/findings.ts'
 import { isAsExpected, nameOf, type Matrix, type MatrixRow } from '../src/record/matrix.ts'
-import { stageResultsOf, type DriveRecord } from '../src/record/record.ts'
+import { stageResultsOf, type DriveRecord, type Stages } from '../src/record/record.ts'
 import { counted, duration, listed } from '../src/support/wording.ts'
 import { groupByCause, namesOf } from './causes.ts'
 import { CHANGE_HEADINGS, changeLines, comparedLine } from './changes.ts'
 import { columnOf, gridOf, totalsLine, verdictLabel } from './grid.ts'
+import { USED_HEADINGS, usedOf } from './used.ts'
 
 const MARKS = { pass: '✅', fail: '❌', partial: '⚠️', unknown: '❔' }
 
@@ -39,9 +40,30 @@ export function renderMatrix(matrix: Matrix, comparison?: Comparison): string {
       ),
     attention.length > 0 && '## Causes and fixes',
     attention.map(rowSection).join('\n\n'),
+    usedSection(matrix),
     ...rows.map((row) => row.cases && caseSection(`Cases of ${nameOf(row)} on ${columnOf(row)}`, row.cases)),
     skipped.length > 0 && '## Skipped',
     skipped.map(({ id, reason }) => `- ${text(id)}: ${text(reason)}`).join('\n'),
+  )
+}
+
+function usedSection(matrix: Matrix): string | false {
+  const { lines, advice } = usedOf(matrix)
+  const cells = lines.map((line) => line.map(text))
+  return lines.length > 0 && blocks('## What was used', table(USED_HEADINGS, cells), advice).trimEnd()
+}
+
+function callsSection({ results = [], used = '' }: NonNullable<Stages['use']>): string | false {
+  const rows = results.map(({ kind, name, outcome, input = '', detail = '' }) =>
+    [kind, name, outcome, input, detail].map(text),
+  )
+  return (
+    used !== '' &&
+    blocks(
+      '## What was used',
+      text(used),
+      rows.length > 0 && table(['Kind', 'Name', 'Outcome', 'Input', 'Detail'], rows),
+    ).trimEnd()
   )
 }
 
@@ -80,6 +102,7 @@ export function renderRecord(record: DriveRecord): string {
     ),
     findings.length > 0 && `## ${counted(findings.length, 'finding')}`,
     findings.map(findingItem).join('\n'),
+    stages.use && callsSection(stages.use),
     stages.cases?.results && caseSection('Cases', stages.cases.results),
     ...results.map(
       ([name, { outputTail }]) =>

@@ -12,6 +12,7 @@ import { groupByCause, namesOf, type CauseGroup } from './causes.ts'
 import { CHANGE_TITLES, comparedLine, judgedFindings, newlyCheckedFindings } from './changes.ts'
 import { renderColumns } from './columns.ts'
 import { columnOf, gridOf, totalsLine, verdictLabel } from './grid.ts'
+import { USED_HEADINGS, usedOf } from './used.ts'
 
 const COLORS = { pass: 'green', fail: 'red', partial: 'yellow', unknown: 'magenta' } as const
 const MAX_LINES = 30
@@ -91,6 +92,7 @@ export function renderSummary(matrix: Matrix, comparison?: Comparison): string {
   const passedInstead = surprises.filter(({ verdict }) => verdict === 'pass').slice(0, MAX_CAUSES)
   return [
     gridText(matrix),
+    usedText(matrix),
     casesText(matrix),
     ...groups.slice(0, MAX_CAUSES).map(groupText),
     ...(comparison?.newlyChecked ?? []).slice(0, MAX_CAUSES).map(({ after }) => after && newlyCheckedText(after)),
@@ -188,6 +190,16 @@ function gridText(matrix: Matrix): string {
   const table = renderTable([head, ...body], { indent: '  ', maxWidth: MAX_CELL_WIDTH })
   const more = lines.length - shown.length
   return more > 0 ? `${table}\n${dim(`  and ${counted(more, 'more target')}`)}` : table
+}
+
+function usedText(matrix: Matrix): string {
+  const { lines, advice } = usedOf(matrix)
+  if (lines.length === 0) return ''
+  const more = lines.length - MAX_LINES
+  const notes = [more > 0 && `and ${more} more in the report`, advice].flatMap((note) =>
+    note ? [dim(`  ${note}`)] : [],
+  )
+  return [renderColumns([USED_HEADINGS, ...lines.slice(0, MAX_LINES)], { indent: '  ' }), ...notes].join('\n')
 }
 
 /** A long list is cut to the cases that did not pass. */

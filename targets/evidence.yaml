@@ -1,5 +1,7 @@
 defaults:
   dsh: 0.1.0-rc.8
+  # plugins.yaml has the same plugin used.
+  use: false
 
 targets:
   - id: shout-cases

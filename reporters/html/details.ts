@@ -52,6 +52,7 @@ function factsOf(row: MatrixRow, record: DriveRecord | undefined): PageDetails['
     Profile: row.profileUsed,
     Tools: record?.added?.tools.join(', '),
     Commands: record?.added?.commands.join(', '),
+    Used: row.used,
     Baseline: row.baseline,
     Reproduce: row.reproduce,
     Record: row.runId,
@@ -74,5 +75,13 @@ function stagesOf(record: DriveRecord): PageDetails['stages'] {
       output: [diff.slice(0, MAX_OUTPUT.withFinding), testOutputTail].filter(Boolean).join('\n'),
     }),
   )
-  return stages.flatMap((stage) => (stage.name === 'cases' ? [stage, ...cases] : [stage]))
+  const calls = (record.stages.use?.results ?? []).map(({ kind, name, outcome, input, detail }) => ({
+    name: kind,
+    status: outcome,
+    time: '',
+    summary: [name, input, detail].filter(Boolean).join(' '),
+    output: '',
+  }))
+  const parts: Partial<Record<string, PageDetails['stages']>> = { cases, use: calls }
+  return stages.flatMap((stage) => [stage, ...(parts[stage.name] ?? [])])
 }

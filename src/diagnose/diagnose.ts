@@ -25,6 +25,14 @@ import { firstTurn } from './turn.ts'
 import { uncheckedBoot } from './unchecked-boot.ts'
 import { unloadLeaks } from './unload.ts'
 import { unusableConfig } from './unusable-config.ts'
+import { brokenCalls } from './use/broken-calls.ts'
+import { busyWhenIdle } from './use/busy-when-idle.ts'
+import { failedSessionKinds, failedTurns } from './use/failed-turns.ts'
+import { noRestart } from './use/no-restart.ts'
+import { swallowedRegistrations } from './use/swallowed-registrations.ts'
+import { unanswered } from './use/unanswered.ts'
+import { unreadableHistory } from './use/unreadable-history.ts'
+import { unstablePrompt } from './use/unstable-prompt.ts'
 import { rowsLeftOut, versionGate } from './version-gate.ts'
 import { waitingRows } from './waiting-rows.ts'
 
@@ -48,6 +56,17 @@ const CHECKS: { [Name in Exclude<StageKey, 'install'>]: Check<Name> } = {
   unload: unloadLeaks,
   // The reload counts towards the load time.
   exit: allOf(uncleanExit, overBudget('loadMs')),
+  use: allOf(
+    noRestart,
+    failedTurns,
+    failedSessionKinds,
+    brokenCalls,
+    swallowedRegistrations,
+    unreadableHistory,
+    unstablePrompt,
+    busyWhenIdle,
+    unanswered,
+  ),
   model: realModel,
   cases: failedCases,
   bench: benchmarks,

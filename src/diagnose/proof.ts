@@ -9,6 +9,9 @@ const ESSENTIAL: StageKey[] = ['install', 'config', 'smoke']
 
 export const accuses = (fault: StageFault): boolean => blameOf(fault) === 'plugin' && severityOf(fault) !== 'note'
 
+/** The canary's stage that shows whether this fault's step can work. Its tool is called by `capability`. */
+export const provingStageOf = ({ code, stage }: StageFault): StageKey => (code === 'tool-broken' ? 'capability' : stage)
+
 /** Those of the canary's faults that show a step not to work. */
 export const failedSteps = (canaryFaults: StageFault[]): StageFault[] =>
   canaryFaults.filter((fault) => accuses(fault) || severityOf(fault) === 'unknown')
@@ -32,7 +35,7 @@ export function againstCanary(
   }
   return faults.map((fault) => {
     if (!accuses(fault)) return fault
-    const same = failed.find(({ stage }) => stage === fault.stage)
+    const same = failed.find(({ stage }) => stage === provingStageOf(fault))
     if (!same) return withinLimit(fault, evidence, canary.evidence)
     return {
       code: 'not-checked',

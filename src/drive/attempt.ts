@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import type { StageFault } from '../diagnose/check.ts'
 import { diagnose } from '../diagnose/diagnose.ts'
 import { noSpace } from '../diagnose/install-stop.ts'
-import { accuses, againstCanary, failedSteps } from '../diagnose/proof.ts'
+import { accuses, againstCanary, failedSteps, provingStageOf } from '../diagnose/proof.ts'
 import { isGate } from '../diagnose/version-gate.ts'
 import { isError, severityOf, type Fault } from '../record/findings.ts'
 import type { Evidence } from '../stages/evidence.ts'
@@ -42,7 +42,7 @@ export async function attemptOf(evidence: Evidence, ask: Ask): Promise<Attempt> 
 
 /** The canary does no more than it has to prove, or a change in some API would excuse every plugin's faults. */
 function canaryFor(faults: StageFault[]): CanaryKind {
-  const stages = faults.filter(accuses).map(({ stage }) => stage)
+  const stages = faults.filter(accuses).map(provingStageOf)
   return stages.includes('client') ? 'with-page' : stages.includes('capability') ? 'with-tool' : 'plain'
 }
 

@@ -139,7 +139,9 @@ export async function recordOf(
       },
       stages: { ...stages, cleanup },
       findings,
-      proof: (stages.smoke ?? stages.cases)?.summary,
+      proof: [(stages.smoke ?? stages.cases)?.summary, stages.use?.used]
+        .filter((it) => typeof it === 'string')
+        .join('; '),
     }),
   )
 }

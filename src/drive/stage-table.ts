@@ -12,6 +12,7 @@ import { smoke } from '../stages/smoke/smoke.ts'
 import type { Stage } from '../stages/stage.ts'
 import { uninstall } from '../stages/uninstall.ts'
 import { unload } from '../stages/unload.ts'
+import { use } from '../stages/use/use.ts'
 
 /** In order. Second opinions and the cleanup follow them, and belong to the drive because they cover every attempt. */
 export const STAGES: readonly Stage[] = [
@@ -22,6 +23,7 @@ export const STAGES: readonly Stage[] = [
   capability,
   unload,
   exit,
+  use,
   model,
   cases,
   bench,

@@ -8,13 +8,16 @@ const replySchema = z.object({
   id: z.int(),
   answer: z.unknown().optional(),
   error: z.string().optional(),
+  stack: z.string().optional(),
   /** Whether the error is a bug of the probe. */
   isOwn: z.boolean().optional(),
 })
 type Reply = z.infer<typeof replySchema>
 
 /** dsh threw at what the probe asked of it. A failure of the probe itself is a plain error, as it is our bug. */
-export class ProbeError extends Error {}
+export class ProbeError extends Error {
+  stackInDsh: string | undefined
+}
 
 /** Our end of the connection that the probe opens from inside dsh. */
 export class ProbeLink {
@@ -35,7 +38,7 @@ export class ProbeLink {
       socket.write(`${JSON.stringify({ id, operation, request })}\n`)
     })
     if (reply.isOwn) throw new Error(`the probe failed at "${operation}": ${reply.error}`)
-    if (reply.error !== undefined) throw new ProbeError(reply.error)
+    if (reply.error !== undefined) throw Object.assign(new ProbeError(reply.error), { stackInDsh: reply.stack })
     const answer = ANSWERS[operation].safeParse(reply.answer)
     if (!answer.success)
       throw new Error(`the probe's answer to "${operation}" cannot be read: ${z.prettifyError(answer.error)}`)

@@ -12,6 +12,7 @@ export const STAGE_NAMES = [
   'client',
   'capability',
   'unload',
+  'use',
   'cases',
   'bench',
   'uninstall',

@@ -45,6 +45,8 @@ const rowSchema = z.looseObject({
   findings: z.array(findingSchema).optional(),
   /** The stages that were switched on, and that the machine allowed. Rows of dsh-drive 0.1.0 do not say. */
   checked: z.array(z.string()).optional(),
+  /** How much of the plugin was used, such as "4 of 5 tools answered, 1 refused". */
+  used: z.string().optional(),
   cases: z.array(caseResultSchema).optional(),
   reproduce: z.string().optional(),
   /** In a run with a baseline: the verdict there, and what was checked there. */
@@ -101,6 +103,7 @@ export function rowOf(record: DriveRecord, { baseline, ...placement }: RowPlacem
     asExpected: meetsExpectation(findings, placement.expect),
     findings: worstFirst(findings),
     checked: checkedStages(record),
+    used: record.stages.use?.used,
     cases: record.stages.cases?.results,
     reproduce: record.reproduce,
   }

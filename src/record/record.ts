@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto'
 import { z } from 'zod'
 import { caseResultSchema } from './case-result.ts'
 import { findingSchema, STAGE_NAMES, type StageName } from './findings.ts'
+import { useResultSchema } from './use-result.ts'
 import { verdictSchema } from './verdict.ts'
 
 // Objects are loose and our own fields optional: records of dsh-test-drive and of later releases open whole.
@@ -73,6 +74,14 @@ const stagesSchema = z.looseObject({
     .extend({ ...capabilityResultSchema.shape, results: z.array(capabilityResultSchema).optional() })
     .optional(),
   unload: stageSchema.optional(),
+  /** `used` counts the results in words, and `stepsMs` has the time of each step. */
+  use: stageSchema
+    .extend({
+      results: z.array(useResultSchema).optional(),
+      used: z.string().optional(),
+      stepsMs: z.record(z.string(), z.int()).optional(),
+    })
+    .optional(),
   cases: stageSchema.extend({ results: z.array(caseResultSchema).optional() }).optional(),
   /** `report` is the benchmark report's path relative to the output folder. */
   bench: stageSchema

@@ -1,7 +1,9 @@
 import { z } from 'zod'
 import { deathOf } from '../harness/boot-events.ts'
 import { callEvidence, type Boot } from '../harness/boot.ts'
+import { withPlace } from '../harness/load-failures.ts'
 import { ProbeError } from '../harness/probe-link.ts'
+import type { JournalEntry } from '../harness/probe/protocol.ts'
 import { capabilityResultSchema, type CapabilityResult } from '../record/record.ts'
 import { listed } from '../support/wording.ts'
 import { describeExpectation, matchesExpectation, toolArguments, type Capability } from '../targets/capability.ts'
@@ -48,7 +50,7 @@ interface Checked {
   detail: string
   expectMatched?: boolean
 }
-type Output = { text: string; isError: boolean }
+type Output = { text: string; isError: boolean; stack?: string }
 
 const SKIPPED: Checked = { status: 'skipped', detail: DSH_IS_GONE.reason }
 const failed = (detail: string): Checked => ({ status: 'failed', detail })
@@ -65,7 +67,7 @@ async function check(wanted: Capability, boot: Boot, scene: Scene): Promise<Chec
       (await (wanted.kind === 'tool' ? callTool(wanted, boot) : runCommand(wanted, boot)))
   } catch (error) {
     if (!(error instanceof ProbeError)) throw error
-    output = { text: error.message, isError: true }
+    output = { text: error.message, isError: true, stack: error.stackInDsh }
   }
   if (live.hasExited)
     return failed(
@@ -76,7 +78,9 @@ async function check(wanted: Capability, boot: Boot, scene: Scene): Promise<Chec
 
   const { expect, expectError = false } = wanted
   if (output.isError !== expectError)
-    return failed(`${expectError ? 'was to end in an error, but answered' : 'ended in an error'}: ${output.text}`)
+    return failed(
+      `${expectError ? 'was to end in an error, but answered' : 'ended in an error'}: ${withPlace(output.text, output.stack)}`,
+    )
   if (expect === undefined || expect === '') return { status: 'invoked', detail: output.text }
   if (matchesExpectation(output.text, expect)) return { status: 'observed', detail: output.text, expectMatched: true }
   return failed(`did not answer with ${describeExpectation(expect)}, but: ${output.text}`)
@@ -110,7 +114,15 @@ async function callTool(
   const turn = await live.ask('turn', { text: `Call the tool ${name}.`, approve: true })
   if (!turn) return undefined
   if (turn.outcome !== 'completed') return failed(`made the turn end in ${turn.error ?? turn.outcome}`)
-  return callEvidence(call, await live.journal()).result ?? failed('was called, but its result never reached the model')
+  const journal = await live.journal()
+  const { result } = callEvidence(call, journal)
+  if (!result) return failed('was called, but its result never reached the model')
+  return { ...result, stack: stackThrownBy(call.id, journal) }
+}
+
+function stackThrownBy(callId: string, journal: JournalEntry[]): string | undefined {
+  return journal.flatMap((entry) => (entry.type === 'tool-threw' && entry.callId === callId ? entry.causes : []))[0]
+    ?.stack
 }
 
 async function runCommand(wanted: Capability, { live }: Boot): Promise<Output | Checked | undefined> {

@@ -12,6 +12,7 @@ import { smokeEvidenceSchema } from './smoke/evidence.ts'
 import { subjectSchema } from './subject.ts'
 import { uninstallEvidenceSchema } from './uninstall.ts'
 import { unloadEvidenceSchema } from './unload.ts'
+import { useEvidenceSchema } from './use/evidence.ts'
 
 /** What each stage saw. A stage that did not get to look is absent. */
 export const observedSchema = z
@@ -23,6 +24,7 @@ export const observedSchema = z
     capability: capabilityEvidenceSchema,
     unload: unloadEvidenceSchema,
     exit: exitEvidenceSchema,
+    use: useEvidenceSchema,
     model: modelEvidenceSchema,
     cases: casesEvidenceSchema,
     bench: benchEvidenceSchema,

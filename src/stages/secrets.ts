@@ -20,6 +20,18 @@ export async function npmrcText({ npmrc }: DriveSettings): Promise<string> {
   return npmrc === undefined ? '' : readText(npmrc, MAX_NPMRC_BYTES)
 }
 
+/** Whether dsh runs with something of the user's that may be a credential. Any forwarded variable may be one. */
+export async function givesSecret({ forwardEnv, env, config, overlay }: DriveSettings): Promise<boolean> {
+  const entries = typeof overlay === 'string' ? await entriesOf(overlay) : overlay
+  return forwardEnv.some((name) => process.env[name]) || credentialsIn({ env, config, entries }).length > 0
+}
+
+async function entriesOf(patchFile: string): Promise<unknown> {
+  return readText(patchFile, MAX_YAML_BYTES)
+    .then((text) => readAsDsh(patchFile, text))
+    .catch(() => undefined)
+}
+
 /** A redactor that also knows the secrets in a target's settings, and in its entries if it is no package. */
 export async function redactorFor({ settings, spec }: Pick<Target, 'settings' | 'spec'>): Promise<Redactor> {
   const { forwardEnv, env, config, overlay, capability } = settings
@@ -30,13 +42,7 @@ export async function redactorFor({ settings, spec }: Pick<Target, 'settings' | 
   const forwarded = forwardEnv.flatMap((name) => process.env[name] ?? [])
   const { integration } = spec
   const files = [integration?.type === 'patch' && integration.file, overlay].filter((file) => typeof file === 'string')
-  const patches = await Promise.all(
-    files.map((file) =>
-      readText(file, MAX_YAML_BYTES)
-        .then((text) => readAsDsh(file, text))
-        .catch(() => undefined),
-    ),
-  )
+  const patches = await Promise.all(files.map(entriesOf))
   return new Redactor([
     ...forwarded,
     ...logins,

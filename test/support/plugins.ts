@@ -56,9 +56,9 @@ export function toolModule(
     }`
 }
 
-/** Writes a targets file into `cwd`, drives it with the built CLI, and reads what it stored. */
-export async function driveTargets(cwd: string, file: object, args: string[] = [], env = {}) {
-  writeTree(cwd, { 'targets.yaml': JSON.stringify(file, null, 2) })
+/** Writes a targets file into `cwd`, drives it with the built CLI, and reads what it stored. `use` is off unless set. */
+export async function driveTargets(cwd: string, file, args: string[] = [], env = {}) {
+  writeTree(cwd, { 'targets.yaml': JSON.stringify({ ...file, defaults: { use: false, ...file.defaults } }, null, 2) })
   const result = await cli(args, { cwd, env })
   return { result, ...readResults(join(cwd, '.dsh-drive'), result.all) }
 }

@@ -1,7 +1,7 @@
 import type { Fault } from '../../record/findings.ts'
-import type { UseEvidence } from '../../stages/use/evidence.ts'
+import { callLabel, isSevere, nameOf, whatHappened, worstCallOf } from '../../stages/use/outcomes.ts'
 import { listed } from '../../support/wording.ts'
-import { callLabel, isSevere, nameOf, whatHappened, worstCallOf } from './outcomes.ts'
+import type { Check } from '../check.ts'
 
 const CAUSES: Record<string, string> = {
   'invalid-output': 'dsh cannot use the result of a call',
@@ -10,7 +10,7 @@ const CAUSES: Record<string, string> = {
 }
 
 /** Tools and commands that fail on valid input. Those that fail in the same way at the same line share a finding. */
-export function brokenCalls({ exercised }: UseEvidence): Fault[] {
+export const brokenCalls: Check<'use'> = ({ use: { exercised } }) => {
   const broken = exercised.flatMap((callable) => {
     const call = worstCallOf(callable)
     return call ? [{ callable, call }] : []

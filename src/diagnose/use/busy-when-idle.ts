@@ -1,11 +1,11 @@
 import { BUSY_SHARE } from '../../harness/use/evidence.ts'
 import type { Fault } from '../../record/findings.ts'
-import type { UseEvidence } from '../../stages/use/evidence.ts'
+import type { Check } from '../check.ts'
 import { unlessBareToo } from './bare.ts'
 
 const TIMES_THE_BARE = 2
 
-export function busyWhenIdle({ conversation, bare }: UseEvidence): Fault[] {
+export const busyWhenIdle: Check<'use'> = ({ use: { conversation, bare } }) => {
   const idle = conversation?.idle
   if (!idle || idle.share < BUSY_SHARE) return []
   const bareShare = bare?.conversation?.idle?.share

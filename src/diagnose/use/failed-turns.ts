@@ -1,26 +1,32 @@
 import type { SessionKind } from '../../harness/probe/protocol.ts'
 import { isBroken, type TurnSeen } from '../../harness/use/evidence.ts'
 import type { Fault } from '../../record/findings.ts'
-import type { UseEvidence } from '../../stages/use/evidence.ts'
+import { at } from '../../stages/use/outcomes.ts'
 import { listed } from '../../support/wording.ts'
-import { at } from './outcomes.ts'
+import type { Check } from '../check.ts'
+import { unreachableFault } from '../unreachable.ts'
 import { unlessBareToo } from './bare.ts'
 
 const AWKWARD = 'a message with `{{user_name}}`, backticks, other scripts and an emoji'
 const TURNS = ['the first turn after a restart', `the second turn, ${AWKWARD},`]
 
 /** A conversation that does not get past its first turns. */
-export function failedTurns({ conversation, bare }: UseEvidence): Fault[] {
+export const failedTurns: Check<'use'> = ({ use: { conversation, bare, unreachable } }) => {
   const index = conversation?.turns.findIndex(isBroken) ?? -1
   const turn = conversation?.turns[index]
   if (!turn) return []
   const which = TURNS[index] ?? `turn ${index + 1}, after ${AWKWARD},`
-  const fault: Fault = { code: 'turn-failed', message: `${which} ${howItEnded(turn)}`, cause: 'a later turn fails' }
-  return [unlessBareToo(fault, bare?.conversation?.turns.some(isBroken) === false)]
+  // A timer can end dsh at any moment, so the turn may have had no part in it.
+  const fault: Fault =
+    turn.ending === 'ended-dsh'
+      ? { code: 'boot-crashed', message: `by the end of ${which} ${turn.detail}${at(turn.place)}`, cause: turn.detail }
+      : { code: 'turn-failed', message: `${which} ${howItEnded(turn)}`, cause: 'a later turn fails' }
+  const worksBare = bare?.conversation?.turns.some(isBroken) === false
+  return [unreachableFault(fault.message, unreachable ?? []) ?? unlessBareToo(fault, worksBare)]
 }
 
 /** A turn that fails only in a new session, under another preset or in another tools mode. */
-export function failedSessionKinds({ conversation, bare }: UseEvidence): Fault[] {
+export const failedSessionKinds: Check<'use'> = ({ use: { conversation, bare } }) => {
   const failed = conversation?.sessions.filter(({ turn }) => isBroken(turn)) ?? []
   const bareSessions = bare?.conversation?.sessions ?? []
   // A preset that the bare harness lacks is the plugin's own.

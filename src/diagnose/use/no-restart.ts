@@ -1,9 +1,9 @@
 import type { Fault } from '../../record/findings.ts'
-import type { UseEvidence } from '../../stages/use/evidence.ts'
+import type { Check } from '../check.ts'
 import { unlessBareToo } from './bare.ts'
 
 /** dsh started for the smoke and then did not. That may be a race or a port, so it is left unchecked, not failed. */
-export function noRestart({ startProblem, restartProblem, bare }: UseEvidence): Fault[] {
+export const noRestart: Check<'use'> = ({ use: { startProblem, restartProblem, bare } }) => {
   const fix = 'Start dsh twice in one home with the plugin, and fix what stops the second start.'
   if (startProblem !== undefined) {
     const message = `the plugin was not used, as dsh did not start with it a second time: ${startProblem}`

@@ -1,10 +1,10 @@
 import type { Fault } from '../../record/findings.ts'
-import type { UseEvidence } from '../../stages/use/evidence.ts'
+import { at, nameOf } from '../../stages/use/outcomes.ts'
 import { listed } from '../../support/wording.ts'
-import { at, nameOf } from './outcomes.ts'
+import type { Check } from '../check.ts'
 
 /** Tools and commands that the user never gets, as dsh refused them and the plugin caught the error. */
-export function swallowedRegistrations({ refusedRegistrations }: UseEvidence): Fault[] {
+export const swallowedRegistrations: Check<'use'> = ({ use: { refusedRegistrations } }) => {
   const byCause = Map.groupBy(refusedRegistrations, ({ name, refusal }) => refusal.replaceAll(`"${name}"`, ''))
   return [...byCause.values()].flatMap((refused): Fault[] => {
     const [first] = refused

@@ -1,12 +1,12 @@
 import type { Fault } from '../../record/findings.ts'
-import type { UseEvidence } from '../../stages/use/evidence.ts'
+import { callLabel, nameOf, resultOf, whatHappened } from '../../stages/use/outcomes.ts'
 import { listed } from '../../support/wording.ts'
-import { callLabel, nameOf, resultOf, whatHappened } from './outcomes.ts'
+import type { Check } from '../check.ts'
 
 const MAX_SHOWN = 3
 
 /** What was not seen answering, and how to cover it. None of it counts against the plugin. */
-export function unanswered({ exercised, unknownNames, wasOffline }: UseEvidence): Fault[] {
+export const unanswered: Check<'use'> = ({ use: { exercised, unknownNames, wasOffline } }) => {
   const refusals = exercised.flatMap((it) =>
     resultOf(it).outcome === 'refused' && it.calls[0]
       ? [`${callLabel(it, it.calls[0])} ${whatHappened(it.calls[0])}`]

@@ -1,10 +1,10 @@
 import type { Fault } from '../../record/findings.ts'
-import type { UseEvidence } from '../../stages/use/evidence.ts'
 import { listed } from '../../support/wording.ts'
+import type { Check } from '../check.ts'
 import { unlessBareToo } from './bare.ts'
 
 /** The first read that failed. The later ones fail for the same cause. */
-export function unreadableHistory({ histories, exercised, bare }: UseEvidence): Fault[] {
+export const unreadableHistory: Check<'use'> = ({ use: { histories, exercised, bare } }) => {
   // Deleting sessions may be what a call is for.
   const wasCalled = exercised.some(({ calls }) => calls.length > 0)
   const failed = histories.filter(({ error, isGone }) => error !== undefined && !(isGone && wasCalled))

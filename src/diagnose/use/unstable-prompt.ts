@@ -1,12 +1,12 @@
 import type { Conversation, PromptChange } from '../../harness/use/evidence.ts'
 import type { Fault } from '../../record/findings.ts'
-import type { UseEvidence } from '../../stages/use/evidence.ts'
+import type { Check } from '../check.ts'
 import { unlessBareToo } from './bare.ts'
 
 /** What is loaded late, or a date at midnight, changes a prompt once. Only one that never settles counts. */
 const LAST_TURNS = [4, 5]
 
-export function unstablePrompt({ conversation, bare }: UseEvidence): Fault[] {
+export const unstablePrompt: Check<'use'> = ({ use: { conversation, bare } }) => {
   const change = lastingChange(conversation)
   if (!change) return []
   const { part, before, after, addedTokens, uncachedTokens } = change

@@ -4,7 +4,7 @@ import { driveAgain, type SecondOpinion } from './opinion.ts'
 
 /** What may have been a bad moment of the network or the machine gets one more try. */
 export const onceMore: SecondOpinion = {
-  isWanted({ evidence: { install, smoke, subject }, faults }) {
+  isWanted({ evidence: { install, smoke, use, subject }, faults }) {
     const { stop, stoppedAt } = install ?? {}
     if (stop?.type === 'no-harness') return false
     const failure = stop?.type === 'failed' ? stop.failure : undefined
@@ -15,7 +15,8 @@ export const onceMore: SecondOpinion = {
       Boolean(failure?.addresses?.length) ||
       (failure?.kind === 'other' && isRemote && faults.some(isError)) ||
       // As when the machine runs out of memory.
-      smoke?.boot?.death?.wasKilled === true
+      smoke?.boot?.death?.wasKilled === true ||
+      use?.conversation?.turns.at(-1)?.wasKilled === true
     )
   },
   async give(attempt, ask) {
@@ -51,7 +52,8 @@ export const freePorts: SecondOpinion = {
 }
 
 function busyPortOf(attempt: Attempt): number | undefined {
-  const { smoke, unload, exit } = attempt.evidence
+  const { smoke, unload, exit, use } = attempt.evidence
   const matters = errorsOf(attempt).length > 0 || attempt.faults.some(({ code }) => code === 'unload-leak')
-  return matters ? (smoke?.boot?.busyPort ?? unload?.reloaded?.busyPort ?? exit?.ending.busyPort) : undefined
+  const inSharedBoot = smoke?.boot?.busyPort ?? unload?.reloaded?.busyPort ?? exit?.ending.busyPort
+  return (matters ? inSharedBoot : undefined) ?? use?.busyPort
 }

@@ -37,7 +37,12 @@ export async function pageAddress(live: LiveDsh): Promise<string | undefined> {
   const deadline = Date.now() + ADDRESS_LIMIT_MS
   for (;;) {
     const address = /^dsh web: (http:\/\/(?:127\.0\.0\.1|localhost):\d+\S*)\s/m.exec(live.process.soFar('stdout'))?.[1]
-    if (address !== undefined || live.hasExited || Date.now() > deadline) return address
+    if (address !== undefined) {
+      const url = new URL(address)
+      url.port = String(await live.reachablePort(Number(url.port)))
+      return url.href
+    }
+    if (live.hasExited || Date.now() > deadline) return undefined
     await sleep(20)
   }
 }

@@ -114,7 +114,8 @@ function start(root: Context, config: ProbeConfig): void {
     try {
       socket.write(`${JSON.stringify({ id, answer: await operations[operation](request) })}\n`)
     } catch (error) {
-      const reply = { id, error: causesOf(error)[0]?.messages.at(-1), isOwn: isOwnBug(error) }
+      const [cause] = causesOf(error)
+      const reply = { id, error: cause?.messages.at(-1), stack: cause?.stack, isOwn: isOwnBug(error) }
       socket.write(`${JSON.stringify(reply)}\n`)
     }
   }

@@ -1,15 +1,16 @@
 import { randomUUID } from 'node:crypto'
+import { failedAddressesIn } from '../addresses.ts'
 import { LATE, within } from '../live-dsh.ts'
+import { placeOf } from '../load-failures.ts'
 import { ProbeError } from '../probe-link.ts'
 import type { CallOutcome, Turn } from '../probe/protocol.ts'
 import type { MadeUp } from './arguments.ts'
-import type { Call, Circumstance } from './evidence.ts'
+import type { Call, Circumstance, TurnSeen } from './evidence.ts'
 import { engineErrorOf } from './thrown.ts'
-import { placeOf, turnSeen, type User } from './user.ts'
+import { turnSeen, type User } from './user.ts'
 
 const CUT_OFF_MS = 5000
 const STOP_LIMIT_MS = 2000
-const KILLED_UNDER_BUBBLEWRAP = 128 + 9
 const INVALID_COMMAND_RESULT =
   /^command "[^"]+" (?:handler must return|success \w+ must|error text must|returned unknown result)/
 /** dsh's code for an error that is none of its own. */
@@ -43,15 +44,9 @@ export async function makeCall(user: User, wanted: Wanted, packageFolders: strin
 
   const death = await user.death()
   if (death) {
-    const { signal, exitCode } = await user.live.process.result
-    const isKilled = signal === 'SIGKILL' || exitCode === KILLED_UNDER_BUBBLEWRAP
     // A process with nothing left to do but wait for the call ends by itself.
     const isDrained = (await user.live.journal()).some(({ type }) => type === 'drained')
-    return {
-      id,
-      seen: isDrained ? { ending: 'waiting' } : { ...death, ending: isKilled ? 'killed' : 'ended-dsh' },
-      isSessionWell: false,
-    }
+    return { id, seen: isDrained ? { ending: 'waiting' } : endingByDeath(death), isSessionWell: false }
   }
   const ended = turn && turnSeen(turn)
   const isSessionWell = user.isUp && (ended?.ending ?? 'completed') === 'completed'
@@ -70,6 +65,16 @@ export async function makeCall(user: User, wanted: Wanted, packageFolders: strin
   if (ended && seen.ending !== 'invalid-output' && UNEXPECTED.test(ended.detail ?? ''))
     return { id, seen: { ...ended, ending: 'turn-failed', circumstances }, isSessionWell }
   return { id, seen: seen.ending === 'answered' ? seen : { ...seen, circumstances }, isSessionWell }
+}
+
+export function endingByDeath({ detail = '', place, wasKilled }: TurnSeen): Omit<Call, 'input'> {
+  const lostConnection = failedAddressesIn(detail).length > 0 || detail.includes('fetch failed')
+  return {
+    ending: wasKilled ? 'killed' : 'ended-dsh',
+    detail,
+    place,
+    circumstances: lostConnection ? ['lost-connection'] : [],
+  }
 }
 
 function begin(user: User, wanted: Wanted): { id: string; done: Promise<Turn | null | undefined> } {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { EXIT_GRACE_MS, within } from '../live-dsh.ts'
 import type { SessionKind } from '../probe/protocol.ts'
-import { makeCall, type Wanted } from './call.ts'
+import { endingByDeath, makeCall, type Wanted } from './call.ts'
 import { PLAIN_TEXT } from './conversation.ts'
 import type { Call, Exercised } from './evidence.ts'
 import type { Examples } from './examples.ts'
@@ -93,7 +93,7 @@ export class Caller {
     const death = await this.#user.death()
     const origin = death && (await this.#user.live.journal()).find((entry) => entry.type === 'ended-by-call')
     const call = origin && origin.callId !== currentId && this.#made.get(origin.callId)
-    if (call) Object.assign(call, death)
+    if (call) Object.assign(call, endingByDeath(death))
     return Boolean(call)
   }
 

@@ -9,6 +9,8 @@ export const turnSeenSchema = z.object({
   detail: z.string().optional(),
   /** The file and line in an installed package. */
   place: z.string().optional(),
+  /** Whether dsh got SIGKILL, as when the machine runs out of memory. */
+  wasKilled: z.boolean().optional(),
 })
 export type TurnSeen = z.infer<typeof turnSeenSchema>
 

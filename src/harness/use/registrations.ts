@@ -1,10 +1,10 @@
 import type { Dsh } from '../dsh.ts'
 import type { Row } from '../dump.ts'
 import { isSameRow } from '../rows.ts'
+import { placeOf } from '../load-failures.ts'
 import type { Registration } from '../probe/protocol.ts'
 import type { RefusedRegistration } from './evidence.ts'
 import { codeAround, framesOf } from './thrown.ts'
-import { placeOf } from './user.ts'
 
 /** What tells a plugin's registrations and code from those of others. */
 export interface Owner {

@@ -5,7 +5,7 @@ import type { Dsh } from '../dsh.ts'
 import type { Row } from '../dump.ts'
 import { isSameRow, rowLabel } from '../rows.ts'
 import { LiveDsh, type LaunchOptions } from '../live-dsh.ts'
-import { causeOfDeath, causeText, MODEL_UNREACHABLE } from '../load-failures.ts'
+import { causeOfDeath, causeText, MODEL_UNREACHABLE, placeOf } from '../load-failures.ts'
 import { ProbeError } from '../probe-link.ts'
 import type { Answer, Operation, Requests, SessionKind, Turn } from '../probe/protocol.ts'
 import { Checkpoint } from './checkpoint.ts'
@@ -17,12 +17,9 @@ export interface UserOptions extends Pick<LaunchOptions, 'rows' | 'patchFiles' |
   activeRows: Row[]
 }
 
-export const STEPS = ['start', 'turns', 'idle', 'sessions', 'calls', 'page', 'restart', 'history'] as const
-export type Step = (typeof STEPS)[number]
+export type Step = 'start' | 'turns' | 'idle' | 'sessions' | 'calls' | 'page' | 'restart' | 'history'
 
-/** The first frame that lies in an installed package, as PACKAGE/FILE:LINE. */
-export const placeOf = (stack = ''): string | undefined =>
-  /[\\/]profiles[\\/][^\\/]+[\\/]node_modules[\\/]([^\s)]+?:\d+)(?::\d+)?\)?$/m.exec(stack)?.[1]
+const KILLED_UNDER_BUBBLEWRAP = 128 + 9
 
 /** Lets `work` play the user of a dsh, and leaves the home and the workspace as it found them. */
 export async function asUser<T>(dsh: Dsh, options: UserOptions, work: (user: User) => Promise<T>): Promise<T> {
@@ -125,8 +122,10 @@ export class User {
   /** Why dsh ended, if it has. */
   async death(): Promise<TurnSeen | undefined> {
     if (!this.live.hasExited) return undefined
-    const { message, stack } = causeOfDeath(await this.live.process.result, await this.live.journal())
-    return { ending: 'ended-dsh', detail: message, place: placeOf(stack) }
+    const result = await this.live.process.result
+    const { message, stack } = causeOfDeath(result, await this.live.journal())
+    const wasKilled = result.signal === 'SIGKILL' || result.exitCode === KILLED_UNDER_BUBBLEWRAP
+    return { ending: 'ended-dsh', detail: message, place: placeOf(stack), wasKilled }
   }
 
   /** Does the work, and adds its time to the step's. */

@@ -5,6 +5,7 @@ import {
   historyReadSchema,
   refusedRegistrationSchema,
 } from '../../harness/use/evidence.ts'
+import { unreachableSchema } from '../../sandbox/machine.ts'
 
 /** What the steps that need no plugin showed. The bare harness has the same. */
 export const plainUseSchema = z.object({
@@ -25,6 +26,9 @@ export const useEvidenceSchema = plainUseSchema.extend({
   /** Whether the calls were made with no network. */
   wasOffline: z.boolean(),
   stepsMs: z.record(z.string(), z.int()),
+  /** What the errors of a start or a turn name: a port in use, and addresses that do not answer us either. */
+  busyPort: z.int().optional(),
+  unreachable: unreachableSchema.optional(),
   /** The bare harness in this run. It is asked only when something looks wrong. */
   bare: plainUseSchema.optional(),
 })

@@ -1,7 +1,7 @@
 import type { Call, Circumstance, Exercised } from '../../harness/use/evidence.ts'
 import type { UseResult } from '../../record/use-result.ts'
 
-// What a tool's or a command's calls amount to. Its findings and its line in the record both come from here.
+// What a tool's or a command's calls amount to, for its line in the record. Checks use this too, so it does no I/O.
 
 const DOUBTS: Record<Circumstance, string> = {
   'shapeless-input': 'its schema does not say what the input must hold',
@@ -10,11 +10,10 @@ const DOUBTS: Record<Circumstance, string> = {
   'made-up-lookup': 'it looked up something that was made up',
   'missing-setting': 'it seems to lack a setting',
 }
-const ALWAYS_BROKEN: Call['ending'][] = ['code-error', 'ended-dsh']
-const BROKEN_UNLESS_IN_DOUBT: Call['ending'][] = ['value-error', 'invalid-output', 'turn-failed']
+const BROKEN_UNLESS_IN_DOUBT: Call['ending'][] = ['value-error', 'invalid-output', 'turn-failed', 'ended-dsh']
 
 export const isBrokenCall = ({ ending, circumstances = [] }: Call): boolean =>
-  ALWAYS_BROKEN.includes(ending) || (BROKEN_UNLESS_IN_DOUBT.includes(ending) && circumstances.length === 0)
+  ending === 'code-error' || (BROKEN_UNLESS_IN_DOUBT.includes(ending) && circumstances.length === 0)
 
 /** An error in the plugin's code spoils one call. The others lose a good result, the turn or dsh. */
 export const isSevere = ({ ending }: Call): boolean => ending !== 'code-error' && ending !== 'value-error'

@@ -1,0 +1,119 @@
+import { z } from 'zod'
+import { busyPortIn, failedAddressesIn } from '../../harness/addresses.ts'
+import { CONTROL_TIMEOUT_MS, inBareHarness, keptPerHarness } from '../../harness/control.ts'
+import { isGroup, isSameRow } from '../../harness/rows.ts'
+import { CALLS_LIMIT_MS } from '../../harness/use/calls.ts'
+import { isBroken } from '../../harness/use/evidence.ts'
+import type { Owner } from '../../harness/use/registrations.ts'
+import { countedResults } from '../../record/use-result.ts'
+import { whyNoConfinement } from '../../sandbox/confine.ts'
+import { unreachableOf } from '../../sandbox/machine.ts'
+import { counted } from '../../support/wording.ts'
+import type { Evidence } from '../evidence.ts'
+import { activeRowsOf, changedRowsOf } from '../own-rows.ts'
+import type { Scene } from '../scene.ts'
+import { givesSecret } from '../secrets.ts'
+import { Skipped, type Stage } from '../stage.ts'
+import type { Owners } from './callables.ts'
+import { plainUseSchema, type PlainUse, type UseEvidence } from './evidence.ts'
+import { exerciseOf } from './exercise.ts'
+import { resultOf } from './outcomes.ts'
+import { looksWrong, useBareHarness, usePlugin } from './steps.ts'
+
+/** Boots, turns and reads that can each take the whole limit before the stage gives up. */
+const MAX_SLOW_STEPS = 20
+
+/** Does what a user would in the first five minutes, in boots of its own, and leaves no trace for later stages. */
+export const use: Stage<'use'> = {
+  name: 'use',
+  needs: 'smoke',
+  applies: ({ settings }) => settings.use,
+  limitMs: ({ settings }) => MAX_SLOW_STEPS * settings.smokeTimeoutMs + CALLS_LIMIT_MS + 2 * CONTROL_TIMEOUT_MS,
+
+  async observe(scene, earlier) {
+    const { job, dsh, tree } = scene
+    const control = await scene.control()
+    const why = control.blind === undefined ? whyNotUsable(earlier) : 'the probe does not work in this dsh'
+    if (why !== undefined) return new Skipped(why)
+    const hasPage = control.services.includes('clientModules')
+    const owners = ownersOf(scene, earlier)
+    const exercise = await exerciseOf(job, {
+      hasSecret: await givesSecret(job.settings),
+      whyNotOffline: () => whyNoConfinement(true),
+    })
+    const { smokeTimeoutMs: timeoutMs, mcpTimeoutMs: serverIdleMs } = job.settings
+    const plan = { ...tree, timeoutMs, serverIdleMs, activeRows: owners.installed.rows, owners, exercise, hasPage }
+
+    const endTurn = await scene.holdTurn()
+    const seen = await usePlugin(dsh, plan).finally(endTurn)
+    if (!looksWrong(seen)) return seen
+    const { turns = [], sessions = [] } = seen.conversation ?? {}
+    const brokenTurns = [...turns, ...sessions.map(({ turn }) => turn)].filter(isBroken)
+    const errors = [seen.startProblem, ...brokenTurns.map(({ detail }) => detail)].join('\n')
+    return {
+      ...seen,
+      busyPort: busyPortIn(errors),
+      unreachable: await unreachableOf(failedAddressesIn(errors), scene.sandbox),
+      bare: await bareUse(scene, hasPage),
+    }
+  },
+
+  report(seen) {
+    const results = seen.exercised.map(resultOf)
+    const used = countedResults(results).join('; ') || undefined
+    const fields = { results, used, stepsMs: seen.stepsMs }
+    if (seen.startProblem !== undefined) return { status: 'skipped', fields }
+    return { summary: [used, stepsSummary(seen)].filter(Boolean).join('; '), fields }
+  },
+}
+
+function whyNotUsable(earlier: Evidence): string | undefined {
+  const { smoke, exit } = earlier
+  if (smoke?.boot?.turn?.outcome !== 'completed') return 'no turn completes with the scripted model'
+  if (activeRowsOf(earlier).length + changedRowsOf(earlier).length === 0) return 'dsh loads nothing of the plugin'
+  // It would only crash again.
+  return (exit?.withoutUnload ?? exit?.ending)?.kind === 'died' ? 'dsh did not stay up' : undefined
+}
+
+function ownersOf({ job: { settings }, dsh, tree }: Scene, earlier: Evidence): Owners {
+  const { install, config, smoke } = earlier
+  const active = activeRowsOf(earlier).filter((row) => !isGroup(row))
+  const ownerOf = (names: string[]): Owner => {
+    const inserts = config?.tree?.patches.flatMap((patch) => (names.includes(patch.package) ? patch.inserts : [])) ?? []
+    const own = active.filter((row) => inserts.some((it) => isSameRow(it, row)))
+    return {
+      rows: tree.rows.filter((row) => own.some((it) => isSameRow(it, row))),
+      packageFolders: names.map((name) => dsh.packageFolder(name)),
+    }
+  }
+  const packages = install?.packages ?? []
+  const underTest = packages.filter(({ spec }) => spec === 0 || settings.together)
+  const added = [
+    ...(smoke?.tools ?? []).map(({ name }) => ({ kind: 'tool' as const, name })),
+    ...(smoke?.commands ?? []).map((name) => ({ kind: 'command' as const, name })),
+  ]
+  const isAlone = underTest.length === packages.length && !config?.tree?.overlayRows.length
+  return {
+    target: ownerOf(underTest.map(({ name }) => name)),
+    installed: ownerOf(packages.map(({ name }) => name)),
+    added: isAlone ? added : undefined,
+  }
+}
+
+/** Always from this run, as it is asked only when there is blame to place. */
+async function bareUse(scene: Scene, hasPage: boolean): Promise<PlainUse> {
+  const context = { ...scene.controlContext(), fresh: true }
+  const options = { rows: (await scene.control()).rows, patchFiles: [], activeRows: [], timeoutMs: CONTROL_TIMEOUT_MS }
+  const schema = plainUseSchema.extend({ problem: z.string().optional() })
+  return keptPerHarness(context, 'use', schema, async () => {
+    const seen = await inBareHarness(context, (dsh) => useBareHarness(dsh, options, hasPage))
+    return { ...seen, problem: seen.startProblem }
+  })
+}
+
+function stepsSummary({ conversation, histories }: UseEvidence): string {
+  const { turns = [], sessions = [] } = conversation ?? {}
+  const completed = [...turns, ...sessions.map(({ turn }) => turn)].filter(({ ending }) => ending === 'completed')
+  const read = histories.some(({ isCold, error }) => isCold && error === undefined)
+  return `${counted(completed.length, 'turn')} completed in ${counted(sessions.length + 1, 'session')}${read ? '; the history loads after a restart' : ''}`
+}
