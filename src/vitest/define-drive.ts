@@ -3,11 +3,14 @@ import { z } from 'zod'
 import { MAX_TIMEOUT_MS } from '../sandbox/process.ts'
 import { onStopSignal } from '../support/stop-signals.ts'
 import { DriveTests } from './drive-tests.ts'
+import { EARLIER_FAILURES, earlierFailuresSchema, failAgain } from './earlier-failures.ts'
 import { jobFile, RUN_ROOT, TEARDOWN_TIMEOUT_MS, type Stub } from './stub.ts'
 
 /** One `describe` with a test per stage. The stub passes in vitest, as the running copy may not be ours. */
 export function defineDrive(vitest: typeof Vitest, { key, title, tests }: Stub): void {
   const meta: object = { dshDriveKey: key }
+  const inject = vitest.inject as (name: string) => unknown
+  const earlierFailures = earlierFailuresSchema.parse(inject(EARLIER_FAILURES) ?? {})
   vitest.describe(title, { concurrent: false, shuffle: false, retry: 0, meta }, () => {
     const stop = new AbortController()
     const abort = (): void => stop.abort()
@@ -30,14 +33,16 @@ export function defineDrive(vitest: typeof Vitest, { key, title, tests }: Stub):
     vitest.beforeEach(async (context) => {
       context.signal.addEventListener('abort', abort)
       const siblings = context.task.suite?.tasks ?? []
-      const selected = tests.filter((_, index) => siblings[index]?.mode === 'run')
-      const runRoot = z.string().parse((vitest.inject as (name: string) => unknown)(RUN_ROOT))
-      await (opening ??= DriveTests.open(jobFile(runRoot, key), { tests, selected }, stop.signal))
+      const failedEarlier = tests.filter((_, index) => earlierFailures[siblings[index]?.id ?? ''])
+      const selected = tests.filter((test, index) => siblings[index]?.mode === 'run' && !failedEarlier.includes(test))
+      const file = jobFile(z.string().parse(inject(RUN_ROOT)), key)
+      await (opening ??= DriveTests.open(file, { tests, selected, failedEarlier }, stop.signal))
     }, MAX_TIMEOUT_MS)
 
     for (const planned of tests)
-      vitest.test(planned.title, { timeout: planned.timeoutMs }, async (context) =>
-        (await opening)?.run(planned, context),
-      )
+      vitest.test(planned.title, { timeout: planned.timeoutMs }, async (context) => {
+        const earlier = earlierFailures[context.task.id]
+        return earlier ? failAgain(context, earlier) : (await opening)?.run(planned, context)
+      })
   })
 }

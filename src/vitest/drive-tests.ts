@@ -19,6 +19,8 @@ interface Selection {
   tests: PlannedTest[]
   /** Those that this run includes. */
   selected: PlannedTest[]
+  /** Those that it leaves out, and that still show their failure of an earlier run. */
+  failedEarlier: PlannedTest[]
 }
 
 /** How long before its timeout a test stops waiting for proof, and leaves its faults to the second opinions. */
@@ -33,16 +35,22 @@ export class DriveTests {
   readonly #drive: Drive
   readonly #reused: DriveRecord | undefined
   readonly #selected: PlannedTest[]
+  readonly #failedEarlier: PlannedTest[]
   readonly #isWhole: boolean
   readonly #shown = new Set<string>()
   #hasFailed = false
   #inFlight: Promise<unknown> = Promise.resolve()
 
-  private constructor(context: DriveContext, { tests, selected }: Selection, reused: DriveRecord | undefined) {
+  private constructor(
+    context: DriveContext,
+    { tests, selected, failedEarlier }: Selection,
+    reused: DriveRecord | undefined,
+  ) {
     this.#context = context
     this.#drive = new Drive(context)
     this.#reused = reused
     this.#selected = selected
+    this.#failedEarlier = failedEarlier
     this.#isWhole = selected.length === tests.length
   }
 
@@ -95,8 +103,8 @@ export class DriveTests {
     const known = new Set(this.#drive.attachments().map(({ body }) => body))
     await this.#work((drive) => drive.judge())
     const { opinions } = this.#drive
-    // In a run of single stages, the findings of the others are not this test's.
-    const own = this.#isWhole ? this.#unshown() : []
+    // Also in a rerun of this test alone, or a failure that was left to it would go out of view.
+    const own = this.#unshown().filter((it) => !this.#failedEarlier.some(({ stage }) => stage === stageOf(it)))
     const summary = opinions.join('; ') || (own.length > 0 ? 'the faults stand' : 'none was needed')
     const attachments = this.#drive.attachments().filter(({ body }) => !known.has(body))
     if (opinions.length > 0) await context.annotate(summary, 'notice')
@@ -142,7 +150,6 @@ export class DriveTests {
     await show(context, {
       attachments: [],
       ...given,
-      view: failing.length > 0 ? { ...given.view, status: 'fail' } : given.view,
       failing,
       outputOf: (finding) => this.#viewOf(stageOf(finding) as StageKey).outputTail,
       reproduce: redactor.text(job.reproduce),

@@ -2,9 +2,10 @@ import type { TestContext } from 'vitest'
 import type { StageView } from '../drive/results.ts'
 import { failsTheRun } from '../record/exit-code.ts'
 import type { Finding } from '../record/findings.ts'
-import { meetsExpectation, verdictOf } from '../record/verdict.ts'
+import { meetsExpectation, verdictOf, worstFirst } from '../record/verdict.ts'
 import type { Job } from '../stages/job.ts'
 import type { Attachment } from '../stages/scene.ts'
+import type { TestMeta } from './test-meta.ts'
 
 /** What one test has to show. All of it is redacted. */
 export interface Showing {
@@ -35,7 +36,12 @@ export async function show(
   context: TestContext,
   { view, own, failing, lead, attachments, outputOf, reproduce }: Showing,
 ): Promise<void> {
-  Object.assign(context.task.meta, { status: view.status, summary: view.summary })
+  const [worst] = worstFirst(failing)
+  // A stage can do its work and still fail its test, as with a warning that was not expected.
+  const meta: TestMeta = worst
+    ? { status: 'fail', summary: lead ?? worst.message, severity: worst.severity }
+    : { status: view.status, summary: view.summary }
+  Object.assign(context.task.meta, meta)
   for (const { title, contentType, body } of attachments) {
     const content =
       typeof body === 'string' ? { body, bodyEncoding: 'utf-8' as const } : { body: body.toString('base64') }

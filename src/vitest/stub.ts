@@ -57,7 +57,7 @@ export async function stubOf(job: Job, title: string, redactor: Redactor): Promi
   add({ stage: SECOND_OPINIONS, timeoutMs: passMs * (PASSES_ALLOWED_FOR + companions.length) * (1 + retries) })
   add({ stage: 'cleanup', timeoutMs: TEARDOWN_TIMEOUT_MS })
   if (expect.some((it) => it !== 'pass')) add({ stage: 'verdict', timeoutMs: TEARDOWN_TIMEOUT_MS })
-  // Shards are cut by file name, so it must be the same on every machine.
+  // Shards know that they share a plan by its keys, so a key must be the same on every machine.
   const slug = redactor
     .line(job.id)
     .replaceAll(/[^\p{L}\p{N}]+/gu, '-')

@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs'
-import { isAbsolute, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import pLimit from 'p-limit'
 import type { Reporter, TestSpecification } from 'vitest/node'
-import type { PlannedDrive, PlannedSuite } from '../../reporters/drive-reporter.ts'
-import { columnOf } from '../../reporters/grid.ts'
+import type { PlannedSuite } from '../../reporters/drive-reporter.ts'
 import { digestOf } from '../support/digest.ts'
 import { messageOf } from '../support/errors.ts'
 import { FILES_AT_ONCE, writeFile, writeJson } from '../support/files.ts'
@@ -13,27 +12,14 @@ import { DEFAULT_OUT, namedMatrix, ReportStore } from '../record/store.ts'
 import { whyNoConfinement } from '../sandbox/confine.ts'
 import { readRegistrySettings, type RegistrySettings } from '../sandbox/registry-settings.ts'
 import { TempRoot } from '../sandbox/temp-root.ts'
-import type { Job } from '../stages/job.ts'
-import { isPlainlyReused } from '../drive/resume.ts'
-import { redactorFor } from '../stages/secrets.ts'
-import { stagesOf } from '../drive/stage-table.ts'
 import { makePlan, type Plan } from '../targets/plan.ts'
-import { fileNamesOf, type Named } from './file-names.ts'
+import { addEarlierFailures, EARLIER_FAILURES } from './earlier-failures.ts'
+import { generatedDrives, type GeneratedDrive } from './generated-drives.ts'
 import { readHistory, type History } from './history.ts'
-import { Harnesses, jobsOf, namesakeHarnesses } from './jobs.ts'
-import { failingModule, ModuleFolder, type Group } from './module-folder.ts'
+import { Harnesses, jobsOf } from './jobs.ts'
+import { failingModule, ModuleFolder } from './module-folder.ts'
 import type { SuiteOptions } from './options.ts'
-import { jobFile, moduleSource, RUN_ROOT, stubOf, type Stub } from './stub.ts'
-
-/** A module costs vitest several times what a reused drive does. */
-const REUSED_PER_MODULE = 100
-
-export interface GeneratedDrive extends PlannedDrive {
-  job: Job
-  stub: Stub
-  group: Group
-  revision: number
-}
+import { jobFile, moduleSource, RUN_ROOT } from './stub.ts'
 
 export interface SuiteHost {
   notify: (line: string) => void
@@ -99,10 +85,7 @@ export class Suite implements Reporter, PlannedSuite {
     return new Suite(options, plan, store, { registry, harnesses, history, baseline })
   }
 
-  /**
-   * Finds the harnesses and writes a module per drive into `folder`, which is ours alone. With `gathersReused`, drives
-   * that have nothing to run share modules; that will not do where vitest shards or reruns by module.
-   */
+  /** Finds the harnesses and writes the drives' modules into `folder`, which is ours alone. */
   async generate(folder: string, { gathersReused = false } = {}): Promise<void> {
     this.#folder = new ModuleFolder(folder)
     await this.#planDrives(gathersReused)
@@ -111,51 +94,13 @@ export class Suite implements Reporter, PlannedSuite {
 
   async #planDrives(gathersReused: boolean): Promise<void> {
     const jobs = await jobsOf(this.plan, this.#prepared.harnesses, this.#options)
-    const variants = Map.groupBy(jobs, ({ id }) => id)
-    const harnessNames = namesakeHarnesses(jobs, this.#options)
-    const drives = new Map<string, GeneratedDrive>()
-    const gathered: GeneratedDrive[] = []
-    for (const [index, planned] of jobs.entries()) {
-      const redactor = await redactorFor(planned)
-      const { spec, harness, profile, settings } = planned
-      const target = redactor.deep({ id: planned.id, kind: spec.kind, spec: spec.text })
-      const column = { harness: harness.version, harnessName: harnessNames.get(harness.identity), profile }
-      const job = { ...planned, ...this.#prepared.history({ id: target.id, target: target.spec, ...column }) }
-      const where = variants.get(job.id)?.length === 1 ? '' : ` (${columnOf(column)})`
-      const stub = await stubOf(job, redactor.line(job.id + where), redactor)
-      const group = stagesOf(job).some(({ exclusive }) => exclusive) ? 'alone' : 'parallel'
-      const drive: GeneratedDrive = {
-        moduleId: '',
-        group,
-        job,
-        stub,
-        index,
-        target,
-        profile,
-        title: stub.title,
-        expect: settings.expect,
-        baseline: job.baseline,
-        harnessVersion: harness.version,
-        harnessName: column.harnessName,
-        reproduce: redactor.text(job.reproduce),
-        source: job.source,
-        folder: spec.kind === 'path' && !spec.integration ? spec.location : undefined,
-        revision: this.drives.get(stub.key)?.revision ?? 0,
-      }
-      drives.set(stub.key, drive)
-      if (gathersReused && group === 'parallel' && (await isPlainlyReused(job, this.#prepared.registry)))
-        gathered.push(drive)
-    }
-    const nameOf = ({ target, job: { harness }, profile }: GeneratedDrive): Named => ({
-      id: target.id ?? '',
-      // A path differs from machine to machine.
-      harness: isAbsolute(harness.name) ? harness.version : harness.name,
-      profile,
+    const drives = await generatedDrives(jobs, {
+      ...this.#prepared,
+      request: this.#options,
+      folder: this.#folder,
+      gathersReused,
     })
-    for (const [drive, name] of fileNamesOf([...drives.values()], nameOf))
-      drive.moduleId = this.#folder.moduleId(drive.group, name)
-    for (const [place, drive] of gathered.entries())
-      drive.moduleId = this.#folder.moduleId(drive.group, `reused ${Math.floor(place / REUSED_PER_MODULE)}`)
+    for (const [key, drive] of drives) drive.revision = this.drives.get(key)?.revision ?? 0
     this.drives = drives
     this.modules = Map.groupBy(drives.values(), ({ moduleId }) => moduleId)
     this.skipped = new Redactor().deep(this.plan.skipped)
@@ -197,8 +142,12 @@ export class Suite implements Reporter, PlannedSuite {
     await pLimit(FILES_AT_ONCE).map(ours, ({ job, stub }) =>
       writeJson(jobFile(root, stub.key), { job: { ...job, ...afresh }, run }, { durable: false }),
     )
-    for (const project of new Set(ours.map((drive) => drive.project)))
-      (project.provide as (name: string, value: string) => void)(RUN_ROOT, root)
+    const earlierFailures = addEarlierFailures(specifications.filter(({ moduleId }) => this.modules.has(moduleId)))
+    for (const project of new Set(ours.map((drive) => drive.project))) {
+      const provide = project.provide as (name: string, value: unknown) => void
+      provide(RUN_ROOT, root)
+      provide(EARLIER_FAILURES, earlierFailures)
+    }
   }
 
   async onTestRunEnd(): Promise<void> {

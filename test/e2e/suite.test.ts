@@ -133,6 +133,17 @@ describe('single stages', () => {
     })
   })
 
+  test('a stage that a broken harness keeps from running has no verdict', async () => {
+    const dsh = join(
+      scratch({ 'dsh.js': "console.log('0.1.0'); process.exitCode = process.argv[2] === '--version' ? 0 : 1" }),
+      'dsh.js',
+    )
+    expect(await cli(['./good', '--dsh', dsh, '-t', 'smoke'], { cwd })).toMatchObject({
+      exitCode: 3,
+      all: expect.stringContaining('harness-broken'),
+    })
+  })
+
   test('a pattern that matches nothing is bad usage', async () => {
     expect(await cli(['-t', 'nothing'], { cwd })).toMatchObject({
       exitCode: 2,

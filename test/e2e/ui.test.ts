@@ -67,12 +67,38 @@ describe.runIf(available('a browser', browser))('in the vitest UI', () => {
     const { afterRuns, output } = watching(cli(['--ui'], { cwd }))
     await afterRuns(1)
 
-    await browse(output(), async ({ page, click }) => {
+    await browse(output(), async ({ page, click, rerun }) => {
+      const details = page.getByTestId('file-detail')
+      const red = () => page.locator('[data-testid=explorer-item] span.text-red-700').allTextContents()
+      const rerunShows = async (name, failing) => {
+        const runsEnded = () => output().match(/Waiting for file changes|Watching for file changes/g).length
+        const before = runsEnded()
+        await rerun(name)
+        await expect.poll(runsEnded, patiently).toBe(before + 1)
+        await page.waitForTimeout(1500)
+        await page.screenshot({ path: `/tmp/ui-shot-${name}.png` })
+        await expect.poll(red, { timeout: 10_000 }).toEqual(['broken.drive.js', 'broken', ...failing])
+      }
+      await click('unload')
+      await details.getByText('smoke did not pass').first().waitFor()
+      await page.screenshot({ path: '/tmp/ui-shot-skip.png' })
       await click('smoke')
       const error = page.locator('.task-error', { hasText: /shown in the UI.*Fix:/s }).first()
       await error.waitFor()
       expect(await error.evaluate((it) => it.scrollWidth - it.clientWidth)).toBe(0)
       expect(await page.locator('body').textContent()).not.toContain('drive alone')
+
+      expect(await details.textContent()).toMatch(/status\s*fail/)
+
+      await rerunShows('install', ['smoke'])
+      await details.getByText(/from an earlier run.*shown in the UI/).waitFor()
+      await rerunShows('uninstall', ['smoke'])
+      await rerunShows('unload', ['smoke', 'unload'])
+      await click('unload')
+      await details
+        .getByText(/unload could not run, as smoke did not pass.*shown in the UI/s)
+        .first()
+        .waitFor()
 
       writeTree(cwd, { 'targets.yaml': 'targets: [' })
       await click('can be read')
