@@ -11,7 +11,7 @@ import { patiently, verdictsIn, watching } from '../support/watching.ts'
 
 const scratch = scratchFolders()
 const browser = findBrowser()
-const defaults = { dsh: NPM_DSH }
+const defaults = { dsh: NPM_DSH, use: false }
 
 /** Opens the UI whose address a program has printed. */
 function browse(output, work) {
@@ -75,13 +75,10 @@ describe.runIf(available('a browser', browser))('in the vitest UI', () => {
         const before = runsEnded()
         await rerun(name)
         await expect.poll(runsEnded, patiently).toBe(before + 1)
-        await page.waitForTimeout(1500)
-        await page.screenshot({ path: `/tmp/ui-shot-${name}.png` })
         await expect.poll(red, { timeout: 10_000 }).toEqual(['broken.drive.js', 'broken', ...failing])
       }
       await click('unload')
       await details.getByText('smoke did not pass').first().waitFor()
-      await page.screenshot({ path: '/tmp/ui-shot-skip.png' })
       await click('smoke')
       const error = page.locator('.task-error', { hasText: /shown in the UI.*Fix:/s }).first()
       await error.waitFor()
@@ -91,6 +88,7 @@ describe.runIf(available('a browser', browser))('in the vitest UI', () => {
       expect(await details.textContent()).toMatch(/status\s*fail/)
 
       await rerunShows('install', ['smoke'])
+      await click('smoke')
       await details.getByText(/from an earlier run.*shown in the UI/).waitFor()
       await rerunShows('uninstall', ['smoke'])
       await rerunShows('unload', ['smoke', 'unload'])
