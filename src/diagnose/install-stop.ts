@@ -1,5 +1,4 @@
-import { NO_CATALOGUE } from '../record/exit-code.ts'
-import { isError, type Fault } from '../record/findings.ts'
+import { isError, NO_CATALOGUE, type Fault } from '../record/findings.ts'
 import type { EvidenceWith } from '../stages/evidence.ts'
 import type { FailedStep, Stop } from '../stages/install/evidence.ts'
 import type { Subject } from '../stages/subject.ts'

@@ -19,6 +19,9 @@ export type Baseline = z.infer<typeof baselineSchema>
 export const FIRST_STAGES: readonly string[] =
   'install config smoke client capability unload cases bench uninstall cleanup'.split(' ')
 
+/** The target's own claims. One that is added and fails is a regression, though the baseline never ran it. */
+export const ASKED_FOR_STAGES: readonly string[] = ['capability', 'cases', 'bench']
+
 /** A check that the harness or the machine kept us from making. It says nothing about the plugin. */
 export const isPreventedCheck = ({ code, blame }: Finding): boolean =>
   code === 'not-checked' && (blame === 'harness' || blame === 'environment')

@@ -1,4 +1,4 @@
-import { FIRST_STAGES, isPreventedCheck, type Baseline } from './baseline.ts'
+import { ASKED_FOR_STAGES, FIRST_STAGES, isPreventedCheck, type Baseline } from './baseline.ts'
 import { rowFinder, type TargetKey } from './find-row.ts'
 import type { Finding } from './findings.ts'
 import { baselineFields, isAsExpected, nameOf, type MatrixRow } from './matrix.ts'
@@ -37,7 +37,7 @@ export const hasVerdict = (baseline: Baseline['verdict'] | undefined): boolean =
 
 export function baselineOf(row: MatrixRow | undefined): Baseline {
   if (!row) return { verdict: 'absent' }
-  const stages = row.checked ?? [...FIRST_STAGES]
+  const stages = [...new Set([...(row.checked ?? FIRST_STAGES), ...ASKED_FOR_STAGES])]
   return { verdict: row.verdict, checked: { stages, verdict: verdictIn(stages, row) } }
 }
 

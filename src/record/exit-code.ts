@@ -8,11 +8,10 @@ import {
   type KindOfChange,
   type Outcome,
 } from './compare.ts'
+import { NO_CATALOGUE } from './findings.ts'
 import { isAsExpected, type Matrix, type MatrixRow } from './matrix.ts'
 
 export const EXIT = { asExpected: 0, surprise: 1, badUsage: 2, onlyUnknown: 3 } as const
-
-export const NO_CATALOGUE = 'the catalogue gives nothing to drive'
 
 /** A matrix's row, or a drive's outcome with the baseline of its job. */
 type Judged = Outcome & Pick<MatrixRow, 'baselineChecked'> & { baseline?: MatrixRow['baseline'] | Baseline }

@@ -230,3 +230,6 @@ export function toFinding({ code, message, cause, part, ...given }: Fault, stage
     part,
   }
 }
+
+/** The cause of a row that stands for a catalogue which cannot be read. No baseline excuses it. */
+export const NO_CATALOGUE = 'the catalogue gives nothing to drive'

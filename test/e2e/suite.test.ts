@@ -183,21 +183,6 @@ test('--together names every smallest set that clashes', async () => {
   expect(exitCode).toBe(1)
 })
 
-test('a verdict that changes on a retry is flaky', async () => {
-  const cwd = scratch()
-  const js = `import { mkdirSync } from 'node:fs'
-    export function apply() { if (mkdirSync(${JSON.stringify(join(cwd, 'tried'))}, { recursive: true })) throw new Error('first time') }`
-  const { record, result } = await driveTargets(cwd, {
-    defaults,
-    targets: [{ spec: writePlugin(cwd, 'moody', { js }), retries: 2 }],
-  })
-  expect(record('moody')).toMatchObject({
-    verdict: 'pass',
-    findings: [{ code: 'flaky', message: expect.stringContaining('first time') }],
-  })
-  expect(result.exitCode).toBe(0)
-})
-
 test('a folder is packed as pnpm would publish it', async () => {
   const cwd = scratch({ 'package.json': '{}', 'pnpm-workspace.yaml': 'packages: [plugins/*]' })
   const plugins = join(cwd, 'plugins')

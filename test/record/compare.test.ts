@@ -200,6 +200,11 @@ describe('a stage that the baseline did not check', () => {
     expect(gate([before], [withStage(madeUpRow('a', [late, leak], { expect: ['unload-leak'] }))])).toBe(0)
   })
 
+  test('counts at once if the target asked for it', () => {
+    const after = madeUpRow('a', [{ code: 'capability-failed', stage: 'capability', message: 'no answer' }])
+    expect(changesOf([madeUpRow('a')], [after])).toEqual(['regressed'])
+  })
+
   test('counts once the baseline has checked it', () => {
     expect(gate([withStage(madeUpRow('a'))], [withStage(madeUpRow('a', [late]))])).toBe(1)
   })

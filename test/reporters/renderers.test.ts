@@ -61,15 +61,15 @@ test('shards that were run with a baseline say how much was compared when they a
 })
 
 test('a newly checked finding is shown as such, and never as the cause of a regression', () => {
-  const late = { code: 'capability-failed', stage: 'capability', message: 'no answer' }
+  const late = { code: 'tool-broken', stage: 'use', message: 'no answer' }
   const leak = { code: 'unload-leak', message: 'a timer' }
   const run = against([madeUpRow('a'), madeUpRow('b')], [madeUpRow('a', [late]), madeUpRow('b', [late, leak])])
   expect(summaryOf(...run)).toContain('✗ b on dsh 1.0.0\n    unload-leak')
   expect(summaryOf(...run)).toContain(
-    '! a on dsh 1.0.0: newly checked, as the baseline did not run capability\n    capability-failed',
+    '! a on dsh 1.0.0: newly checked, as the baseline did not run use\n    tool-broken',
   )
   expect(renderMatrix(...run)).toContain(
-    '| Newly checked | a | dsh 1.0.0 | pass | fail | in capability, capability-failed: no answer |',
+    '| Newly checked | a | dsh 1.0.0 | pass | fail | in use, tool-broken: no answer |',
   )
   expect(run[0].rows.map((row) => annotationsOf(row, {}))).toEqual([[], [expect.stringContaining('a timer')]])
 })

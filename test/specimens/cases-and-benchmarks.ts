@@ -13,7 +13,7 @@ const pings = (more = {}) =>
   given(
     {
       'ping.yaml': {
-        name: 'ping',
+        version: 1,
         turns: [{ prompt: 'Ping', steps: [{ calls: [{ name: 'ping', arguments: {} }] }, { text: 'Done' }] }],
         ...more,
       },

@@ -1,0 +1,73 @@
+// docs/architecture.md says how the folders depend on each other. This keeps it true.
+import { readFileSync } from 'node:fs'
+import { posix } from 'node:path'
+import glob from 'fast-glob'
+import { describe, expect, test } from 'vitest'
+import { FINDING_CODES } from '../src/record/findings.ts'
+import { PROJECT_ROOT } from './support/cli.ts'
+
+const read = (file) => readFileSync(posix.join(PROJECT_ROOT, file), 'utf8')
+const files = glob.sync(['src/**/*.ts', 'reporters/**/*.ts'], { cwd: PROJECT_ROOT })
+
+const IMPORT = /^(?:import|export) (type )?[^'=]*?'([^']+)'$|\bimport\('([^']+)'\)/gm
+const imports = files.flatMap((from) =>
+  [...read(from).matchAll(IMPORT)].map(([, type, fixed, dynamic]) => {
+    const name = fixed ?? dynamic
+    return { from, to: name.startsWith('.') ? posix.join(posix.dirname(from), name) : name, isType: Boolean(type) }
+  }),
+)
+const shown = (list) => list.map(({ from, to }) => `${from} imports ${to}`)
+const importersOf = (name) => imports.filter(({ to, isType }) => to === name && !isType).map(({ from }) => from)
+
+/** The rows of the documented table, top first. */
+const layers = [...read('docs/architecture.md').matchAll(/^\| ((?:`\w+\/`(?:, )?)+) \|/gm)].map(([, cell]) =>
+  cell.match(/\w+/g),
+)
+const folderOf = (file) => /^src\/(\w+)\//.exec(file)?.[1]
+const layerOf = (file) => layers.findIndex((folders) => folders.includes(folderOf(file)))
+
+describe('imports', () => {
+  test('every folder is in the table', () => {
+    expect([...new Set(files.flatMap((file) => folderOf(file) ?? []))].sort()).toEqual(layers.flat().sort())
+  })
+
+  test('point down the table', () => {
+    const inSource = imports.filter(({ from, to }) => folderOf(from) && folderOf(to))
+    expect(inSource.length).toBeGreaterThan(500)
+    expect(shown(inSource.filter(({ from, to }) => layerOf(to) < layerOf(from)))).toEqual([])
+  })
+
+  test('of reporters/ reach only the last three folders', () => {
+    const intoSource = imports.filter(({ from, to }) => from.startsWith('reporters/') && to.startsWith('src/'))
+    expect(shown(intoSource.filter(({ to }) => layerOf(to) < layers.length - 3))).toEqual([])
+  })
+})
+
+describe('diagnose/', () => {
+  const checks = files.filter((file) => folderOf(file) === 'diagnose')
+
+  test('can reach no I/O, however indirectly', () => {
+    const reached = new Set(checks)
+    for (const file of reached)
+      for (const { from, to, isType } of imports) if (from === file && !isType) reached.add(to)
+    expect([...reached].filter((name) => !files.includes(name))).toEqual(['zod'])
+  })
+
+  test('reads no clock and no environment, and has no pattern for what a program prints', () => {
+    const impure = /\bDate\.now|new Date\(\)|performance\.|Math\.random|process\.\w|\bawait |\.(?:test|exec|match)\(/
+    const code = (file) => read(file).replaceAll(/^\s*(?:\/\/|\/?\*).*|'.*?'|`.*`/gm, '')
+    expect(checks.filter((file) => impure.test(code(file)))).toEqual([])
+  })
+})
+
+test('there is one way to start a program, and one to read /proc', () => {
+  expect(importersOf('execa').filter((file) => folderOf(file) !== 'sandbox')).toEqual([])
+  // The probe only listens in on what dsh starts.
+  expect(importersOf('node:child_process')).toEqual(['src/harness/probe/servers.ts'])
+  expect(files.filter((file) => /['`]\/proc\b/.test(read(file)))).toEqual(['src/sandbox/process-table.ts'])
+})
+
+test('docs/findings.md has a row for each finding code', () => {
+  const documented = [...read('docs/findings.md').matchAll(/^\| `([a-z-]+)` \|/gm)].map(([, code]) => code)
+  expect(documented.sort()).toEqual([...FINDING_CODES].sort())
+})
