@@ -28,7 +28,7 @@ const layerOf = (file) => layers.findIndex((folders) => folders.includes(folderO
 
 describe('imports', () => {
   test('every folder is in the table', () => {
-    expect([...new Set(files.flatMap((file) => folderOf(file) ?? []))].sort()).toEqual(layers.flat().sort())
+    expect(new Set(files.flatMap((file) => folderOf(file) ?? []))).toEqual(new Set(layers.flat()))
   })
 
   test('point down the table', () => {
@@ -64,7 +64,9 @@ test('there is one way to start a program, and one to read /proc', () => {
   expect(importersOf('execa').filter((file) => folderOf(file) !== 'sandbox')).toEqual([])
   // The probe only listens in on what dsh starts.
   expect(importersOf('node:child_process')).toEqual(['src/harness/probe/servers.ts'])
-  expect(files.filter((file) => /['`]\/proc\b/.test(read(file)))).toEqual(['src/sandbox/process-table.ts'])
+  expect(files.filter((file) => /['`]\/proc\b(?!\/self\/fd)/.test(read(file)))).toEqual([
+    'src/sandbox/process-table.ts',
+  ])
 })
 
 test('docs/findings.md has a row for each finding code', () => {

@@ -10,7 +10,7 @@ export interface SetUp {
   dsh?: string
   /** The drive is stopped when this settles. */
   stopWhen?: Promise<unknown>
-  close?(): unknown
+  close?: () => unknown
 }
 
 /** A tiny plugin, healthy or with one fault, and the answer that a drive must give. */
