@@ -12,6 +12,7 @@ import { Harnesses, jobsOf } from '../../src/vitest/jobs.ts'
 import { DSH, type SpecimenOnHarness } from '../specimens/index.ts'
 import { commitAll } from './git.ts'
 import { outcomeLike, outcomeOf, writePlugin } from './plugins.ts'
+import { writeTree } from './scratch.ts'
 
 function writeSpecimen(cwd: string, specimen: SpecimenOnHarness) {
   const { id, companion, old, from, settings } = specimen
@@ -38,7 +39,7 @@ export async function driveSpecimen(specimen: SpecimenOnHarness, cwd: string, ru
   const [job] = await jobsOf(await makePlan(request), new Harnesses({ registry, notify() {} }), request)
   const stop = new AbortController()
   void stopWhen?.then(() => stop.abort())
-  const out = join(cwd, 'out')
+  const out = writeTree(join(cwd, 'out'), {})
   const run = { root: runRoot, out, registry, whyNoConfinement: await whyNoConfinement() }
   const drive = new Drive({ job, run, signal: stop.signal, redactor: await redactorFor(job), removals: [] })
   try {
