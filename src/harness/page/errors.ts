@@ -11,6 +11,8 @@ const REPORTED_BY_DSH = /^(?:\[(?:ui-[\w-]+|web-runtime|apiproxy)\] |\S+ subscri
 export const BUG_IN_CODE =
   /Cannot (?:read|set|destructure) propert|Cannot access '.*' before init|\S is not (?:a function|defined|iterable|a constructor)\b/
 
+const PLUGIN_FRAME = /\/plugins\/((?!@deepseek-ai\/)[^\s?]+\/client\.js)[^\s:]*:(\d+)/
+
 /** The page keeps its Cordis root to itself, so it is taken from the first of dsh's own modules to be applied. */
 const KEEP_ROOT = `{
   const keep = (args) => {
@@ -46,6 +48,8 @@ const FAILED_FIBERS = `[...(window.__dshDriveRoot?.registry.values() ?? [])]
 export interface PageErrors {
   /** Those so far, one line each, without repeats. */
   errors: string[]
+  /** For each error that came from a plugin's script: where, as PACKAGE/client.js:LINE. */
+  places: Map<string, string>
   /** Adds those of plugins nested in a browser half, as by `ctx.inject`, which dsh shows nowhere. */
   addFailedFibers(): Promise<void>
 }
@@ -53,21 +57,29 @@ export interface PageErrors {
 /** Collects a page's errors: the uncaught ones, and those that dsh catches. Call it before the page loads. */
 export async function watchPageErrors(page: Page): Promise<PageErrors> {
   const errors: string[] = []
-  const add = (line: string | undefined): void => {
-    if (line !== undefined && errors.length < MAX_ERRORS && !errors.includes(line)) errors.push(line)
+  const places = new Map<string, string>()
+  const add = (line: string | undefined, stack = ''): void => {
+    if (line === undefined || errors.length >= MAX_ERRORS || errors.includes(line)) return
+    errors.push(line)
+    const [, script, lineNumber] = PLUGIN_FRAME.exec(stack) ?? []
+    if (script) places.set(line, `${script}:${lineNumber}`)
   }
-  page.on('pageerror', ({ name, message }) => add(`${name || 'Error'}: ${message}`))
+  page.on('pageerror', ({ name, message, stack }) => add(`${name || 'Error'}: ${message}`, stack))
   page.on('console', (message) => {
     const reported = REPORTED_BY_DSH.exec(message.text())?.[0]
-    add(reported && BUG_IN_CODE.test(reported) ? reported : CAUGHT_BY_DSH.exec(message.text())?.[0])
+    add(reported && BUG_IN_CODE.test(reported) ? reported : CAUGHT_BY_DSH.exec(message.text())?.[0], message.text())
   })
   await page.addInitScript(KEEP_ROOT)
   return {
     errors,
+    places,
     async addFailedFibers() {
       // A page that reloads itself just now has no answer.
       const lines: unknown = await page.evaluate(FAILED_FIBERS).catch(() => [])
-      z.array(z.string()).catch([]).parse(lines).forEach(add)
+      z.array(z.string())
+        .catch([])
+        .parse(lines)
+        .forEach((line) => add(line))
     },
   }
 }

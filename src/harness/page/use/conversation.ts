@@ -1,3 +1,6 @@
+import type { Locator } from 'playwright-core'
+import { listed } from '../../../support/wording.ts'
+import type { PastSession } from '../../use/history.ts'
 import { closeDialogs } from './dialogs.ts'
 import { DONE, unsure, type StepResult } from './evidence.ts'
 import { InputBox } from './input-box.ts'
@@ -12,15 +15,18 @@ const FIRST_MESSAGE = 'is this new'
 const TURN_LIMIT_MS = 20_000
 const MAX_EXPANDED = 8
 
-/** Opens the session as a click in the sidebar does. Plugins often replace the sidebar. */
-export async function openSession(walk: Walk, sessionId: string): Promise<boolean> {
-  return walk.step({ kind: 'session', action: 'opening a session' }, async () => {
-    const isListed = (id: string): boolean => id in window.__dshDrive.service('sessions').list.getSnapshot().byId
-    if (!(await happens(walk.page.waitForFunction(isListed, sessionId)))) return unsure('the page does not list it')
-    await walk.page.evaluate((id) => window.__dshDrive.service('sessions').open(id), sessionId)
-    await walk.settle()
-    const messages = walk.slot('conversation.chat.node').locator('> *')
-    return (await walk.appears(messages)) ? DONE : walk.missing('its messages do not show')
+/** Opens the session, and unfolds its tool calls, whose details are drawn only then. */
+export async function openSession(walk: Walk, sessionId: string): Promise<void> {
+  if (await walk.step({ kind: 'session', action: 'opening a session' }, () => open(walk, sessionId)))
+    await walk.step({ kind: 'calls', action: 'unfolding a tool call' }, () => unfoldCalls(walk))
+}
+
+/** Shows a session in which the plugin's own tools or commands were called, as it may draw those itself. */
+export async function showCalls(walk: Walk, { id, calls }: PastSession): Promise<void> {
+  const action = `opening a session with ${calls.length === 1 ? 'a call' : 'calls'} of ${listed(calls, 3)}`
+  await walk.step({ kind: 'calls', action }, async () => {
+    const opened = await open(walk, id)
+    return opened.outcome === 'done' ? unfoldCalls(walk) : opened
   })
 }
 
@@ -47,18 +53,6 @@ export async function converse(walk: Walk): Promise<void> {
   await walk.step({ kind: 'send-slash', action: sending(SLASH_MESSAGE) }, () => send(walk, box, SLASH_MESSAGE))
 }
 
-/** Unfolds the tool calls, whose details are drawn only then. */
-export async function expandToolCalls(walk: Walk): Promise<void> {
-  await walk.step({ kind: 'expand', action: 'unfolding the tool calls' }, async () => {
-    const calls = await walk.slot('tool.call.toolview').all()
-    for (const call of calls.slice(-MAX_EXPANDED)) {
-      const fold = call.getByRole('button', { expanded: false }).first()
-      if (await fold.isVisible()) await walk.click(fold)
-    }
-    return DONE
-  })
-}
-
 /** A session with nothing in it yet has a page of its own, and its first turn calls a tool while the page looks on. */
 export async function startSession(walk: Walk, besideId: string): Promise<void> {
   const isOpen = await walk.step({ kind: 'new-session', action: 'starting a new session' }, async () => {
@@ -74,6 +68,30 @@ export async function startSession(walk: Walk, besideId: string): Promise<void> 
   const couldSend = walk.steps.some(({ kind, outcome }) => kind === 'send' && outcome === 'done')
   if (isOpen && couldSend)
     await walk.step({ kind: 'send', action }, () => send(walk, new InputBox(walk), FIRST_MESSAGE))
+}
+
+/** As a click in the sidebar does. Plugins often replace the sidebar. */
+async function open(walk: Walk, sessionId: string): Promise<StepResult> {
+  const isListed = (id: string): boolean => id in window.__dshDrive.service('sessions').list.getSnapshot().byId
+  if (!(await happens(walk.page.waitForFunction(isListed, sessionId)))) return unsure('the page does not list it')
+  await walk.page.evaluate((id) => window.__dshDrive.service('sessions').open(id), sessionId)
+  await walk.settle()
+  const messages = walk.slot('conversation.chat.node').locator('> *')
+  return (await walk.appears(messages)) ? DONE : walk.missing('its messages do not show')
+}
+
+/** The last call of each tool. */
+async function unfoldCalls(walk: Walk): Promise<StepResult> {
+  const byTool = new Map<string, Locator>()
+  for (const [index, call] of (await walk.slot('tool.call.toolview').all()).entries()) {
+    const tool = await call.evaluate((it) => it.querySelector('[data-tool]')?.getAttribute('data-tool'))
+    byTool.set(tool ?? String(index), call)
+  }
+  for (const call of [...byTool.values()].slice(-MAX_EXPANDED)) {
+    const fold = call.getByRole('button', { expanded: false }).first()
+    if (await fold.isVisible()) await walk.click(fold)
+  }
+  return DONE
 }
 
 const sending = (text: string): string => `sending "${text}"`

@@ -2,13 +2,16 @@ import { z } from 'zod'
 
 const pageErrorSchema = z.object({
   text: z.string(),
+  /** Where it was thrown, as PACKAGE/client.js:LINE. */
+  place: z.string().optional(),
   /** What the drive withheld that may have caused it: another host, or what only a desktop's browser has. */
   lacking: z.string().optional(),
 })
 export type PageError = z.infer<typeof pageErrorSchema>
 
 const pageStepSchema = z.object({
-  /** The same step of the control has the same kind. A `place` is a settings entry or a tab that the plugin adds. */
+  /** The same step of the control has the same kind. A `place` is a settings entry or a tab that the plugin adds, and
+   * `calls` shows tool calls. */
   kind: z.enum([
     'start',
     'notice',
@@ -18,7 +21,7 @@ const pageStepSchema = z.object({
     'menu',
     'send',
     'send-slash',
-    'expand',
+    'calls',
     'settings',
     'place',
     'new-session',

@@ -64,6 +64,7 @@ declare global {
     __dshDriveRoot?: Root
     __dshDriveOnRoot?: (root: Root) => void
     __dshDrive: InPage
+    __dshDriveDraws3d(): void
   }
 }
 
@@ -138,6 +139,13 @@ export function inPage(packages: string[]): void {
       void fired.then(() => timers.delete(fired))
     }
     return id
+  })
+
+  HTMLCanvasElement.prototype.getContext = new Proxy(Reflect.get(HTMLCanvasElement.prototype, 'getContext'), {
+    apply(getContext, canvas, args: unknown[]): unknown {
+      if (/webg[lp]/.test(String(args[0]))) window.__dshDriveDraws3d()
+      return Reflect.apply(getContext, canvas, args)
+    },
   })
 
   window.__dshDrive = {

@@ -90,11 +90,14 @@ export class InputBox {
     return (await this.#hasFocus()) ? undefined : unsure('something else keeps the keyboard')
   }
 
-  /** With its own box or dialog, or the focus elsewhere, a plugin can have rules that we do not know. */
+  /** With its own box, dialog or overlay, or the focus elsewhere, a plugin can have rules that we do not know. */
   async #noEffect(seen: string): Promise<StepResult> {
     if (!(await this.#box.isVisible())) return this.#walk.missing(NO_BOX)
     const isOwn = await this.#box.evaluate((box) => window.__dshDrive.isAdded(box))
-    const mayHaveRules = (isOwn && !this.#walk.hasNewErrors) || (await openDialogs(this.#walk).count()) > 0
+    const mayHaveRules =
+      (isOwn && !this.#walk.hasNewErrors) ||
+      !(await this.#walk.isUncovered(this.#box)) ||
+      (await openDialogs(this.#walk).count()) > 0
     return mayHaveRules || !(await this.#hasFocus()) ? unsure(seen) : dead(seen)
   }
 

@@ -9,6 +9,10 @@ const NEEDED = ['script', 'document', 'fetch', 'xhr', 'eventsource', 'other']
 /** A route that is not there is a bug. Any other failure can come from a lack of a key or of the network. */
 const NO_SUCH_ROUTE = [404, 405]
 
+const NO_NETWORK = /fetch failed|\b(?:ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ECONNRESET|ENETUNREACH|ETIMEDOUT)\b/
+/** What these carry is a session's content, such as the result of a tool. */
+const DSH_SESSIONS = /^\/api\/session\./
+
 export interface Unanswered {
   /** Such as `example.com, which was refused`. */
   what: string
@@ -40,13 +44,22 @@ export class Traffic {
       if (NEEDED.includes(request.resourceType())) refuse(request.url(), request.resourceType() === 'script')
     })
     page.on('websocket', (socket) => refuse(socket.url(), false))
-    page.on('response', (response) => {
-      const status = response.status()
-      if (status < 400 || NO_SUCH_ROUTE.includes(status) || !NEEDED.includes(response.request().resourceType())) return
-      this.unanswered.push({ what: `${new URL(response.url()).pathname}, which gave HTTP ${status}`, isScript: false })
-    })
-    page.on('requestfinished', end)
+
+    page.on('requestfinished', (request) => void this.#noteFailureOf(request).finally(() => end(request)))
     page.on('requestfailed', end)
+  }
+
+  /** A plugin's host half often fetches for its page, and passes on what went wrong. */
+  async #noteFailureOf(request: Request): Promise<void> {
+    const path = URL.parse(request.url())?.pathname ?? ''
+    if (!['fetch', 'xhr'].includes(request.resourceType()) || DSH_SESSIONS.test(path)) return
+    const response = await request.response().catch(() => null)
+    if (!response || NO_SUCH_ROUTE.includes(response.status())) return
+    const failure =
+      response.status() >= 400
+        ? `HTTP ${response.status()}`
+        : NO_NETWORK.exec(await response.text().catch(() => ''))?.[0]
+    if (failure) this.unanswered.push({ what: `${path}, which says ${failure}`, isScript: false })
   }
 
   /** Waits for the requests that are open now, and tells whether there were any. */

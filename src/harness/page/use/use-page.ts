@@ -1,21 +1,26 @@
+import type { PastSession } from '../../use/history.ts'
 import { withPage, type BrowserOptions } from '../browser.ts'
 import { watchPageErrors } from '../errors.ts'
 import { stateOf } from '../visit.ts'
-import { converse, expandToolCalls, openSession, startSession } from './conversation.ts'
+import { converse, openSession, showCalls, startSession } from './conversation.ts'
 import { dismissNotice } from './dialogs.ts'
 import { DONE, unsure, type PageUse } from './evidence.ts'
 import { inPage } from './in-page.ts'
 import { Pictures, type Screenshot } from './pictures.ts'
 import { openPlaces } from './places.ts'
+import { Pulse, WALK_LIMIT_MS } from './pulse.ts'
 import { Traffic } from './traffic.ts'
 import { EFFECT_LIMIT_MS, Walk } from './walk.ts'
 
-/** Only a backstop: each step has a limit of its own. */
-export const PAGE_USE_LIMIT_MS = 600_000
+/** Only a backstop, for the browser. */
+export const PAGE_USE_LIMIT_MS = WALK_LIMIT_MS + 120_000
+const MAX_SESSIONS = 3
 
 export interface PageUseOptions extends Omit<BrowserOptions, 'allowedHost' | 'timeoutMs'> {
   /** A session of this dsh that has messages and a tool call in it. More messages are sent to it. */
   sessionId: string
+  /** Those in which the plugin's tools and commands were called. */
+  withCalls: PastSession[]
   /** The packages whose browser halves are under test. */
   packages: string[]
   /** How long the page may take to start. */
@@ -27,14 +32,14 @@ export interface PageUseOptions extends Omit<BrowserOptions, 'allowedHost' | 'ti
 /** Does in dsh's page what a user would in the first minutes. The model behind it must be the scripted one. */
 export async function usePage(
   address: string,
-  { sessionId, packages, startMs, holdsSecret, ...browser }: PageUseOptions,
+  { sessionId, withCalls, packages, startMs, holdsSecret, ...browser }: PageUseOptions,
 ): Promise<PageUse & { screenshots: Screenshot[] }> {
   const { host } = new URL(address)
   return withPage({ ...browser, allowedHost: host, timeoutMs: PAGE_USE_LIMIT_MS }, async (page) => {
     page.setDefaultTimeout(EFFECT_LIMIT_MS)
     await page.addInitScript(inPage, packages)
     const pictures = holdsSecret && new Pictures(page, holdsSecret)
-    const walk = new Walk(page, new Traffic(page, host), await watchPageErrors(page), pictures)
+    const walk = new Walk(page, new Traffic(page, host), await watchPageErrors(page), await Pulse.of(page), pictures)
 
     const hasStarted = await walk.step({ kind: 'start', action: 'opening the page' }, async () => {
       await page.goto(address, { waitUntil: 'commit', timeout: startMs })
@@ -44,8 +49,8 @@ export async function usePage(
     if (hasStarted) {
       await walk.step({ kind: 'notice', action: 'dismissing the first notice' }, () => dismissNotice(walk))
       await openSession(walk, sessionId)
-      await expandToolCalls(walk)
       await converse(walk)
+      for (const session of withCalls.slice(0, MAX_SESSIONS)) await showCalls(walk, session)
       await openPlaces(walk)
       await startSession(walk, sessionId)
     }

@@ -1,17 +1,15 @@
 import type { Locator, Page } from 'playwright-core'
 import { messageOf } from '../../../support/errors.ts'
-import { LATE, within } from '../../live-dsh.ts'
+
 import type { PageErrors } from '../errors.ts'
 import { CONVERSATION, unsure, type PageError, type PageStep, type StepResult } from './evidence.ts'
 import type { Pictures } from './pictures.ts'
+import type { Pulse } from './pulse.ts'
 import type { Traffic } from './traffic.ts'
 
 /** For what a healthy page does at once. Only a broken one makes us wait this long. */
 export const EFFECT_LIMIT_MS = 10_000
-/** A page that cannot add two numbers in this time is not merely slow. */
-const FROZEN_AFTER_MS = 20_000
-const STEP_LIMIT_MS = 90_000
-const PULSE_MS = 2000
+
 /** An answer often leads to another request. A page that polls would go on for ever. */
 const MAX_ROUNDS = 4
 
@@ -19,11 +17,15 @@ const MAX_ROUNDS = 4
 const CRASHED = [
   'root',
   'conversation',
-  ...['session', 'view', 'chat.node', 'composer', 'composer.bar'].map((it) => `conversation.${it}`),
+  'conversation.session',
+  'conversation.view',
+  'conversation.composer',
+  'conversation.composer.bar',
 ]
   .map((slot) => `[data-slot-error="${slot}"]`)
   .concat('#root:empty')
   .join()
+const CRASHED_MESSAGE = '[data-slot-error="conversation.chat.node"]'
 
 const NETWORK_ERROR = /Failed to fetch|Network ?Error|WebSocket|Failed to load|net::ERR_/i
 const DESKTOP_ERROR =
@@ -42,17 +44,15 @@ export class Walk {
   readonly traffic: Traffic
   readonly #watched: PageErrors
   readonly #pictures: Pictures | undefined
-  readonly #crashed: Promise<unknown>
+  readonly #pulse: Pulse
   readonly #told = { errors: 0, unanswered: 0 }
-  /** Whether the page has stopped answering, after which no step is taken. */
-  isOver = false
 
-  constructor(page: Page, traffic: Traffic, watched: PageErrors, pictures?: Pictures) {
+  constructor(page: Page, traffic: Traffic, watched: PageErrors, pulse: Pulse, pictures?: Pictures) {
     this.page = page
     this.traffic = traffic
     this.#watched = watched
     this.#pictures = pictures
-    this.#crashed = new Promise((done) => page.once('crash', done))
+    this.#pulse = pulse
   }
 
   /** Does one thing that a user would, and tells whether it worked. */
@@ -60,7 +60,7 @@ export class Walk {
     { kind, action, place = CONVERSATION, picture }: StepPlan,
     act: () => Promise<StepResult>,
   ): Promise<boolean> {
-    if (this.isOver) return false
+    if (this.#pulse.isOver) return false
     const work = async (): Promise<StepResult> => {
       const result = await act()
       await this.settle()
@@ -68,20 +68,16 @@ export class Walk {
       return result
     }
     // Whatever keeps us from acting, such as a button that is not there, proves nothing against the plugin.
-    const result = await this.#whileAlive(work().catch((error: unknown) => unsure(firstLine(error))))
+    const result = await this.#pulse.during(work().catch((error: unknown) => unsure(firstLine(error))))
     const step = { kind, action, place, ...result, errors: this.#newErrors() }
     this.steps.push(step)
-    if (!this.isOver) await this.look(() => this.#picture(step, picture))
+    await this.look(() => this.#picture(step, picture))
     return result.outcome === 'done'
   }
 
   /** Reads the page between two steps. If it has frozen or gone meanwhile, the next step finds that. */
   async look<T>(read: () => Promise<T>): Promise<T | undefined> {
-    const seen = await within(
-      FROZEN_AFTER_MS,
-      read().catch(() => undefined),
-    )
-    return seen === LATE ? undefined : seen
+    return this.#pulse.briefly(read)
   }
 
   /** Waits until the page has done what the last click or key set off. */
@@ -110,12 +106,15 @@ export class Walk {
   /** With the mouse. What a plugin's overlay covers is clicked all the same, and the overlay is not. */
   async click(target: Locator): Promise<void> {
     await target.evaluate((element) => element.scrollIntoView({ block: 'nearest', inline: 'nearest' }))
-    const isFree = await target.evaluate((element) => {
+    await ((await this.isUncovered(target)) ? target.click() : target.dispatchEvent('click'))
+    await this.settle()
+  }
+
+  async isUncovered(target: Locator): Promise<boolean> {
+    return target.evaluate((element) => {
       const { x, y, width, height } = element.getBoundingClientRect()
       return element.contains(document.elementFromPoint(x + width / 2, y + height / 2))
     })
-    await (isFree ? target.click() : target.dispatchEvent('click'))
-    await this.settle()
   }
 
   /** Waits for a part of the conversation, unless that has crashed. */
@@ -127,22 +126,8 @@ export class Walk {
 
   /** The result for a part of the conversation that is not there. It has crashed, or a plugin has its own in its place. */
   async missing(seen: string): Promise<StepResult> {
-    return { outcome: (await this.page.locator(CRASHED).count()) > 0 ? 'gone' : 'unsure', seen }
-  }
-
-  async #whileAlive(work: Promise<StepResult>): Promise<StepResult> {
-    const deadline = Date.now() + STEP_LIMIT_MS
-    const crash = this.#crashed.then(() => unsure("the browser's tab crashed"))
-    for (;;) {
-      const result = await within(PULSE_MS, Promise.race([work, crash]))
-      if (result !== LATE && result.outcome === 'done') return result
-      const pulse = this.page.evaluate('1 + 1').catch(() => {})
-      this.isOver = (await within(FROZEN_AFTER_MS, pulse)) === LATE
-      if (this.isOver) return { outcome: 'frozen', seen: 'the page stops answering' }
-      if (result !== LATE) return result
-      this.isOver = Date.now() > deadline
-      if (this.isOver) return unsure('it took too long')
-    }
+    const hasCrashed = (await this.page.locator(`${CRASHED}, ${CRASHED_MESSAGE}`).count()) > 0
+    return { outcome: hasCrashed ? 'gone' : 'unsure', seen }
   }
 
   #newErrors(): PageError[] {
@@ -152,9 +137,10 @@ export class Walk {
     const texts = this.#watched.errors.slice(this.#told.errors)
     Object.assign(this.#told, { errors: this.#watched.errors.length, unanswered: unanswered.length })
     return texts.map((text) => {
-      if (DESKTOP_ERROR.test(text)) return { text, lacking: "what only a desktop's browser allows" }
+      const place = this.#watched.places.get(text)
+      if (DESKTOP_ERROR.test(text)) return { text, place, lacking: "what only a desktop's browser allows" }
       const request = missed ?? (NETWORK_ERROR.test(text) ? unanswered.at(-1) : undefined)
-      return { text, lacking: request && `an answer from ${request.what}` }
+      return { text, place, lacking: request && `an answer from ${request.what}` }
     })
   }
 
