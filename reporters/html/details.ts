@@ -2,7 +2,8 @@ import { createHash } from 'node:crypto'
 import { readFile } from 'node:fs/promises'
 import type { MatrixRow } from '../../src/record/matrix.ts'
 import { stageResultsOf, type DriveRecord } from '../../src/record/record.ts'
-import { screenshotPath, type ReportStore } from '../../src/record/store.ts'
+import { screenshotsOf } from '../../src/record/screenshots.ts'
+import type { ReportStore } from '../../src/record/store.ts'
 import { duration } from '../../src/support/wording.ts'
 import { dataElement } from './markup.ts'
 import type { PageDetails } from './page-data.ts'
@@ -16,10 +17,7 @@ export async function driveElements(ids: Map<MatrixRow, string>, store: ReportSt
   const elements: Buffer[] = []
   const screenshots = new Set<string>()
   let room = MAX_SCREENSHOT_BYTES
-  const screenshotOf = async ({ run, stages }: DriveRecord): Promise<PageDetails['screenshot']> => {
-    if (stages.client?.screenshot === undefined) return undefined
-    const png = await readFile(store.path(screenshotPath(run.runId))).catch(() => undefined)
-    if (!png) return undefined
+  const embed = (png: Buffer): string | null => {
     const id = `png-${createHash('sha256').update(png).digest('hex')}`
     if (screenshots.has(id)) return id
     if (png.length > room) return null
@@ -27,6 +25,14 @@ export async function driveElements(ids: Map<MatrixRow, string>, store: ReportSt
     screenshots.add(id)
     elements.push(dataElement(id, `data:image/png;base64,${png.toString('base64')}`))
     return id
+  }
+  const embedAll = async (record: DriveRecord): Promise<PageDetails['screenshots']> => {
+    const embedded = []
+    for (const { title, path } of screenshotsOf(record)) {
+      const png = await readFile(store.path(path)).catch(() => undefined)
+      if (png) embedded.push({ title, image: embed(png) })
+    }
+    return embedded
   }
 
   // Those that did not pass come first, and so get the room.
@@ -36,7 +42,7 @@ export async function driveElements(ids: Map<MatrixRow, string>, store: ReportSt
       facts: factsOf(row, record),
       findings: row.findings ?? [],
       stages: record ? stagesOf(record) : [],
-      screenshot: record && (await screenshotOf(record)),
+      screenshots: record ? await embedAll(record) : [],
     }
     elements.push(dataElement(id, details))
   }

@@ -23,6 +23,6 @@ export interface PageDetails {
   facts: [string, string][]
   findings: Finding[]
   stages: { name: string; status: string; time: string; summary: string; output: string }[]
-  /** The id of the element that holds the PNG's address, or null when there was no room for it. */
-  screenshot?: string | null
+  /** `image` is the id of the element that holds the PNG's address, or null when there was no room for it. */
+  screenshots: { title: string; image: string | null }[]
 }

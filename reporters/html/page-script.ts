@@ -27,7 +27,7 @@ export function pageScript(): void {
   let matching = lines
 
   function open(name: string, column: string, cell: PageCell): void {
-    const { facts, findings, stages, screenshot } = stored<PageDetails>(cell.details)
+    const { facts, findings, stages, screenshots } = stored<PageDetails>(cell.details)
     byId('drive-title').replaceChildren(
       `${name} on ${column} `,
       make('span', { className: `chip ${cell.verdict}` }, cell.label),
@@ -66,10 +66,13 @@ export function pageScript(): void {
           : make('div', { className: 'stage' }, ...heading),
       )
     }
-    if (screenshot)
-      parts.push(make('img', { src: stored<string>(screenshot), alt: `The page of dsh with ${name} installed` }))
-    if (screenshot === null)
-      parts.push(make('p', {}, 'The screenshot did not fit into this page. It is in screenshots/.'))
+    for (const { title, image } of screenshots) {
+      const picture =
+        image === null
+          ? make('p', {}, 'This screenshot did not fit into the page. It is in screenshots/.')
+          : make('img', { src: stored<string>(image), alt: `The page of dsh with ${name} installed` })
+      parts.push(make('figure', {}, make('figcaption', {}, title), picture))
+    }
     byId('drive-body').replaceChildren(...parts)
     dialog.showModal()
   }

@@ -47,6 +47,8 @@ dd { margin: 0; overflow-wrap: anywhere }
 summary.stage::before { content: '▸' }
 [open] > summary.stage::before { content: '▾' }
 pre { margin: 0 0 0.5rem; padding: 0.6rem; max-height: 22rem; overflow: auto; background: var(--panel); font-size: 0.82rem; white-space: pre-wrap; overflow-wrap: anywhere }
-img { max-width: 100%; margin-top: 0.75rem; border: 1px solid var(--line) }
+figure { margin: 1rem 0 0 }
+figcaption { font-weight: 600 }
+img { max-width: 100%; margin-top: 0.25rem; border: 1px solid var(--line) }
 @media (width < 40rem) { body { padding: 0.75rem } .stage { grid-template-columns: 1rem 1fr 1fr 1fr } .stage > :last-child { grid-column: 2 / -1 } }
 `

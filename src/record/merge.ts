@@ -4,7 +4,8 @@ import pLimit from 'p-limit'
 import { UsageError } from '../support/errors.ts'
 import { FILES_AT_ONCE, writeFile } from '../support/files.ts'
 import { matrixOf, nameOf, type Matrix, type MatrixRow } from './matrix.ts'
-import { evidencePath, ReportStore, screenshotPath } from './store.ts'
+import { screenshotsOf } from './screenshots.ts'
+import { evidencePath, ReportStore } from './store.ts'
 import { listed } from '../support/wording.ts'
 
 interface Part {
@@ -64,13 +65,13 @@ function checkShards(parts: Part[]): void {
 
 async function copyDrive({ runId }: MatrixRow, from: ReportStore, into: ReportStore): Promise<void> {
   if (runId === undefined) return
-  const { stages, evidence } = await from.record(runId)
+  const record = await from.record(runId)
   if (from.folder === into.folder) return
   const files = [
     `runs/${runId}.json`,
-    stages.client?.screenshot && screenshotPath(runId),
-    stages.bench?.report,
-    evidence && evidencePath(runId),
+    ...screenshotsOf(record).map(({ path }) => path),
+    record.stages.bench?.report,
+    record.evidence && evidencePath(runId),
   ]
   for (const file of files) {
     if (!file) continue

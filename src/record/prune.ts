@@ -1,5 +1,5 @@
-import { rm } from 'node:fs/promises'
-import { evidencePath, screenshotPath, type ReportStore } from './store.ts'
+import { readdir, rm } from 'node:fs/promises'
+import { evidencePath, type ReportStore } from './store.ts'
 
 /**
  * Drops all but the newest `keep` matrices, with the records, evidence and screenshots that only they use. A record that is in
@@ -22,8 +22,9 @@ export async function pruneStore(store: ReportStore, keep: number): Promise<{ ma
 
   const drop = (...path: string[]): Promise<void> => rm(store.path(...path), { force: true })
   // Matrices go last, so that a second try finishes what an interrupted one began.
-  for (const runId of unused)
-    await Promise.all([drop(screenshotPath(runId)), drop(evidencePath(runId)), drop('runs', `${runId}.json`)])
+  for (const name of await readdir(store.path('screenshots')).catch(() => []))
+    if (unused.has(/^(\w+)(?:-\d+)?\.png$/.exec(name)?.[1] ?? '')) await drop('screenshots', name)
+  for (const runId of unused) await Promise.all([drop(evidencePath(runId)), drop('runs', `${runId}.json`)])
   for (const { id } of older) {
     await drop('matrices', `${id}.md`)
     await drop('matrices', `${id}.json`)

@@ -144,6 +144,8 @@ export const recordSchema = z.looseObject({
     .looseObject({ rows: z.array(z.string()), tools: z.array(z.string()), commands: z.array(z.string()) })
     .optional(),
   costs: costsSchema.optional(),
+  /** The page in use, in order: where the plugin shows, and where it broke. `path` is relative to the output folder. */
+  screenshots: z.array(z.looseObject({ title: z.string(), path: z.string() })).optional(),
   reproduce: z.string().optional(),
   /** Of a drive that did not pass: the path of what was observed, relative to the output folder. */
   evidence: z.string().optional(),

@@ -12,7 +12,9 @@ export const DEFAULT_OUT = '.dsh-drive'
 /** What was observed in a drive that did not pass. */
 export const evidencePath = (runId: string): string => `evidence/${runId}.json`
 
-export const screenshotPath = (runId: string): string => `screenshots/${runId}.png`
+/** The screenshots of the page in use are numbered from 1. */
+export const screenshotPath = (runId: string, number?: number): string =>
+  `screenshots/${runId}${number === undefined ? '' : `-${number}`}.png`
 
 /** The matrix that a user names: an id in `store`, another output folder, or a matrix's JSON file. */
 export async function namedMatrix(name: string, store: ReportStore): Promise<Matrix> {

@@ -37,9 +37,10 @@ describe.runIf(available('a browser', findBrowser()))('the page of 10,000 drives
       return { ...row, runId: undefined }
     })
     const store = new ReportStore(source)
-    await store.saveRecord(odd.record)
+    const inUse = `screenshots/${odd.row.runId}-1.png`
+    await store.saveRecord({ ...odd.record, screenshots: [{ title: MARKUP, path: inUse }] })
     await store.saveMatrix(madeUpMatrix([odd.row, ...rows], { skipped: [{ id: MARKUP, reason: MARKUP }] }))
-    writeTree(source, { [`screenshots/${odd.row.runId}.png`]: PIXEL })
+    writeTree(source, { [`screenshots/${odd.row.runId}.png`]: PIXEL, [inUse]: PIXEL })
     await cli(['merge', source, '--out', out])
     // Alone in its folder, it can lean on no other file.
     url = pathToFileURL(join(scratch({ 'page.html': readFileSync(join(out, 'matrix.html')) }), 'page.html')).href
@@ -84,7 +85,7 @@ describe.runIf(available('a browser', findBrowser()))('the page of 10,000 drives
     expect(await page.getByRole('dialog').getByRole('heading').textContent()).toBe('plugin-301 on dsh 2.0.0 pass')
   })
 
-  test("shows a drive's stages, output and screenshot, with markup as text", async () => {
+  test("shows a drive's stages, output and screenshots, with markup as text", async () => {
     const page = await open()
     await page.getByRole('row', { name: MARKUP }).getByRole('button').click()
     expect(await page.locator('dialog .stage strong').allTextContents()).toEqual([
@@ -96,9 +97,10 @@ describe.runIf(available('a browser', findBrowser()))('the page of 10,000 drives
       'cleanup',
     ])
     expect(await page.locator('dialog pre').textContent()).toBe(MARKUP)
+    expect(await page.locator('figcaption').allTextContents()).toEqual([MARKUP, 'The page as it starts'])
     await expect
       .poll(() => page.locator('img').evaluateAll((images) => images.map((image) => image.naturalWidth)))
-      .toEqual([1])
+      .toEqual([1, 1])
   })
 
   test('follows the colour scheme', async () => {

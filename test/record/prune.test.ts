@@ -19,13 +19,18 @@ test('only what older matrices alone use is dropped', async () => {
   writeTree(store.folder, {
     [`matrices/${first.id}.md`]: '',
     [`screenshots/${idOf(old)}.png`]: '',
+    [`screenshots/${idOf(old)}-12.png`]: '',
+    [`screenshots/${idOf(old)}-mine.png`]: '',
     [`screenshots/${idOf(reused)}.png`]: '',
+    [`screenshots/${idOf(reused)}-1.png`]: '',
   })
 
   expect(await pruneStore(store, 3)).toEqual({ matrices: 0, records: 0 })
   expect(await pruneStore(store, 2)).toEqual({ matrices: 1, records: 1 })
   expect(readdirSync(store.path('matrices'))).toEqual([`${second.id}.json`, `${third.id}.json`].sort())
-  expect(readdirSync(store.path('screenshots'))).toEqual([`${idOf(reused)}.png`])
+  expect(readdirSync(store.path('screenshots'))).toEqual(
+    [`${idOf(old)}-mine.png`, `${idOf(reused)}-1.png`, `${idOf(reused)}.png`].sort(),
+  )
   expect(readdirSync(store.path('runs'))).toEqual([
     'notes.txt',
     ...[reused, middle, recent, ofKilledRun].map((drive) => `${idOf(drive)}.json`).sort(),
