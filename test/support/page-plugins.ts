@@ -93,8 +93,8 @@ export const HEALTHY_PAGES = halves({
     add('sidebar.settings', { priority: -1 }, () => h('p', null, 'Settings are locked'))`,
   'draws-in-3d': `
     document.createElement('canvas').getContext('webgl')
-    const drawSlowly = () => { for (const end = Date.now() + 3000; Date.now() < end; ); requestAnimationFrame(drawSlowly) }
-    onKey(drawSlowly)`,
+    const drawSlowly = () => { for (const end = Date.now() + 1500; Date.now() < end; ); requestAnimationFrame(drawSlowly) }
+    document.addEventListener('input', drawSlowly, { once: true })`,
   'asks-first': `
     add('conversation.input.dock', {}, () => {
       const [isAsking, setAsking] = React.useState(false)

@@ -10,6 +10,7 @@ export interface PageEvidence {
 
 /** Without these there is no conversation. */
 const VITAL: PageStep['kind'][] = ['session', 'type', 'send']
+const FATAL: PageStep['outcome'][] = ['gone', 'frozen', 'ended-dsh']
 const MAX_FAULTS = 8
 
 interface Trouble {
@@ -30,7 +31,10 @@ export function brokenPage(evidence: PageEvidence): Fault[] {
     severity: isFatal ? undefined : 'warn',
     message,
     cause: isFatal ? 'the conversation cannot be used in the page' : 'a part of the page breaks when it is used',
-    fix: `Repeat the step with the browser's console open, and fix the browser half${step.outcome === 'frozen' ? "'s endless loop" : ''}.`,
+    fix:
+      step.outcome === 'ended-dsh'
+        ? 'Catch the error in the host half, where the page calls it.'
+        : "Repeat the step with the browser's console open, and fix the browser half.",
   }))
   for (const { message } of troubles.get('doubtful')?.slice(0, MAX_FAULTS) ?? [])
     faults.push({
@@ -76,7 +80,7 @@ function troublesOf({ page, barePage }: PageEvidence): Trouble[] {
     const { kind, outcome, action, seen } = step
     const errors = step.errors.filter((error) => !known.has(shapeOf(error)))
     if (outcome === 'done' && errors.length === 0) continue
-    const isFatal = outcome === 'gone' || outcome === 'frozen' || (outcome === 'dead' && VITAL.includes(kind))
+    const isFatal = FATAL.includes(outcome) || (outcome === 'dead' && VITAL.includes(kind))
 
     // What has crashed is missed only by the next step that needs it.
     const crash = outcome === 'gone' && errors.length === 0 && troubles.findLast((it) => it.step.errors.length > 0)

@@ -35,7 +35,7 @@ const pageStepSchema = z.object({
    * has crashed, at this step or before. `frozen`: the page stopped answering. `unsure`: it could not be done or seen,
    * which a healthy plugin can cause by replacing a part of the page.
    */
-  outcome: z.enum(['done', 'dead', 'gone', 'frozen', 'unsure']),
+  outcome: z.enum(['done', 'dead', 'gone', 'frozen', 'ended-dsh', 'unsure']),
   /** What was seen, unless it is `done`. */
   seen: z.string().optional(),
   errors: z.array(pageErrorSchema),

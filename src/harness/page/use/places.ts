@@ -24,6 +24,7 @@ interface Place {
 
 /** Opens the settings, then each settings page and each tab of the conversation on which the plugin has an entry. */
 export async function openPlaces(walk: Walk): Promise<void> {
+  if (walk.isOver) return
   const entries = await walk.look(() => walk.page.evaluate(() => window.__dshDrive.addedEntries()))
   const places = placesOf(entries ?? [])
   const picture = places.some(isInSettings) ? false : undefined

@@ -1,4 +1,4 @@
-import type { Page } from 'playwright-core'
+import type { CDPSession, Page } from 'playwright-core'
 import { LATE, within } from '../../live-dsh.ts'
 import { unsure, type StepResult } from './evidence.ts'
 
@@ -14,19 +14,21 @@ const EVERY_MS = 2000
 /** Tells a page that has frozen from one that is slow, and ends the walk through either. */
 export class Pulse {
   isOver = false
-  #hasFrozen = false
+
   readonly #page: Page
+  readonly #debugger: CDPSession
   readonly #deadline = Date.now() + WALK_LIMIT_MS
   #draws3d = false
   #wasSlow = false
   #hasStarted = false
 
-  private constructor(page: Page) {
+  private constructor(page: Page, session: CDPSession) {
     this.#page = page
+    this.#debugger = session
   }
 
   static async of(page: Page): Promise<Pulse> {
-    const pulse = new Pulse(page)
+    const pulse = new Pulse(page, await page.context().newCDPSession(page))
     await page.exposeFunction('__dshDriveDraws3d', () => (pulse.#draws3d = true))
     return pulse
   }
@@ -48,7 +50,6 @@ export class Pulse {
 
   /** What `read` gives, or nothing if the page fails to answer. */
   async briefly<T>(read: () => Promise<T>): Promise<T | undefined> {
-    if (this.#hasFrozen) return undefined
     const seen = await within(
       FROZEN_AFTER_MS,
       read().catch(() => undefined),
@@ -63,7 +64,8 @@ export class Pulse {
         FROZEN_AFTER_MS,
         this.#page.evaluate('1 + 1').catch(() => {}),
       )) !== LATE
-    this.#hasFrozen = !hasAnswered
+    // Stopping the script that never ends lets the page be pictured.
+    if (!hasAnswered) this.#debugger.send('Runtime.terminateExecution').catch(() => {})
     if (this.#draws3d && this.#hasStarted && Date.now() - stepStartedAt > STEP_IN_3D_MS)
       return unsure('the page draws in 3D, which is too slow with no graphics card')
     if (!hasAnswered && !this.#wasSlow && !this.#draws3d) return { outcome: 'frozen', seen: 'the page stops answering' }

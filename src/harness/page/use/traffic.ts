@@ -9,7 +9,7 @@ const NEEDED = ['script', 'document', 'fetch', 'xhr', 'eventsource', 'other']
 /** A route that is not there is a bug. Any other failure can come from a lack of a key or of the network. */
 const NO_SUCH_ROUTE = [404, 405]
 
-const NO_NETWORK = /fetch failed|\b(?:ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ECONNRESET|ENETUNREACH|ETIMEDOUT)\b/
+export const NO_NETWORK = /fetch failed|\b(?:ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ECONNRESET|ENETUNREACH|ETIMEDOUT)\b/
 /** What these carry is a session's content, such as the result of a tool. */
 const DSH_SESSIONS = /^\/api\/session\./
 

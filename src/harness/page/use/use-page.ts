@@ -10,13 +10,13 @@ import { Pictures, type Screenshot } from './pictures.ts'
 import { openPlaces } from './places.ts'
 import { Pulse, WALK_LIMIT_MS } from './pulse.ts'
 import { Traffic } from './traffic.ts'
-import { EFFECT_LIMIT_MS, Walk } from './walk.ts'
+import { EFFECT_LIMIT_MS, Walk, type Watchers } from './walk.ts'
 
 /** Only a backstop, for the browser. */
 export const PAGE_USE_LIMIT_MS = WALK_LIMIT_MS + 120_000
 const MAX_SESSIONS = 3
 
-export interface PageUseOptions extends Omit<BrowserOptions, 'allowedHost' | 'timeoutMs'> {
+export interface PageUseOptions extends Omit<BrowserOptions, 'allowedHost' | 'timeoutMs'>, Pick<Watchers, 'dshDeath'> {
   /** A session of this dsh that has messages and a tool call in it. More messages are sent to it. */
   sessionId: string
   /** Those in which the plugin's tools and commands were called. */
@@ -32,14 +32,20 @@ export interface PageUseOptions extends Omit<BrowserOptions, 'allowedHost' | 'ti
 /** Does in dsh's page what a user would in the first minutes. The model behind it must be the scripted one. */
 export async function usePage(
   address: string,
-  { sessionId, withCalls, packages, startMs, holdsSecret, ...browser }: PageUseOptions,
+  { sessionId, withCalls, packages, startMs, holdsSecret, dshDeath, ...browser }: PageUseOptions,
 ): Promise<PageUse & { screenshots: Screenshot[] }> {
   const { host } = new URL(address)
   return withPage({ ...browser, allowedHost: host, timeoutMs: PAGE_USE_LIMIT_MS }, async (page) => {
     page.setDefaultTimeout(EFFECT_LIMIT_MS)
     await page.addInitScript(inPage, packages)
     const pictures = holdsSecret && new Pictures(page, holdsSecret)
-    const walk = new Walk(page, new Traffic(page, host), await watchPageErrors(page), await Pulse.of(page), pictures)
+    const walk = new Walk(page, {
+      traffic: new Traffic(page, host),
+      errors: await watchPageErrors(page),
+      pulse: await Pulse.of(page),
+      pictures,
+      dshDeath,
+    })
 
     const hasStarted = await walk.step({ kind: 'start', action: 'opening the page' }, async () => {
       await page.goto(address, { waitUntil: 'commit', timeout: startMs })

@@ -5,7 +5,7 @@ import type { PageErrors } from '../errors.ts'
 import { CONVERSATION, unsure, type PageError, type PageStep, type StepResult } from './evidence.ts'
 import type { Pictures } from './pictures.ts'
 import type { Pulse } from './pulse.ts'
-import type { Traffic } from './traffic.ts'
+import { NO_NETWORK, type Traffic } from './traffic.ts'
 
 /** For what a healthy page does at once. Only a broken one makes us wait this long. */
 export const EFFECT_LIMIT_MS = 10_000
@@ -37,22 +37,33 @@ export interface StepPlan extends Pick<PageStep, 'kind' | 'action'> {
   picture?: string | false
 }
 
+export interface Watchers {
+  traffic: Traffic
+  errors: PageErrors
+  pulse: Pulse
+  pictures?: Pictures
+  /** Why the dsh behind the page has ended, if it has. */
+  dshDeath: () => Promise<{ detail?: string; place?: string } | undefined>
+}
+
 /** Goes through the page step by step, and notes for each what came of it. */
 export class Walk {
   readonly steps: PageStep[] = []
   readonly page: Page
   readonly traffic: Traffic
   readonly #watched: PageErrors
-  readonly #pictures: Pictures | undefined
   readonly #pulse: Pulse
+  readonly #pictures: Pictures | undefined
+  readonly #dshDeath: Watchers['dshDeath']
   readonly #told = { errors: 0, unanswered: 0 }
 
-  constructor(page: Page, traffic: Traffic, watched: PageErrors, pulse: Pulse, pictures?: Pictures) {
+  constructor(page: Page, { traffic, errors, pulse, pictures, dshDeath }: Watchers) {
     this.page = page
     this.traffic = traffic
-    this.#watched = watched
-    this.#pictures = pictures
+    this.#watched = errors
     this.#pulse = pulse
+    this.#pictures = pictures
+    this.#dshDeath = dshDeath
   }
 
   /** Does one thing that a user would, and tells whether it worked. */
@@ -60,7 +71,7 @@ export class Walk {
     { kind, action, place = CONVERSATION, picture }: StepPlan,
     act: () => Promise<StepResult>,
   ): Promise<boolean> {
-    if (this.#pulse.isOver) return false
+    if (this.isOver) return false
     const work = async (): Promise<StepResult> => {
       const result = await act()
       await this.settle()
@@ -69,10 +80,10 @@ export class Walk {
     }
     // Whatever keeps us from acting, such as a button that is not there, proves nothing against the plugin.
     const result = await this.#pulse.during(work().catch((error: unknown) => unsure(firstLine(error))))
-    const step = { kind, action, place, ...result, errors: this.#newErrors() }
+    const step = { kind, action, place, ...result, errors: this.#newErrors(), ...(await this.#endOfDsh()) }
     this.steps.push(step)
     await this.look(() => this.#picture(step, picture))
-    return result.outcome === 'done'
+    return step.outcome === 'done'
   }
 
   /** Reads the page between two steps. If it has frozen or gone meanwhile, the next step finds that. */
@@ -87,6 +98,11 @@ export class Walk {
       await this.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done))))
       if (!(await this.traffic.answered())) return
     }
+  }
+
+  /** Whether no more steps are taken, as the page or dsh has stopped. */
+  get isOver(): boolean {
+    return this.#pulse.isOver
   }
 
   /** Whether an error has come since the last step. Nothing needs to be waited for then. */
@@ -128,6 +144,16 @@ export class Walk {
   async missing(seen: string): Promise<StepResult> {
     const hasCrashed = (await this.page.locator(`${CRASHED}, ${CRASHED_MESSAGE}`).count()) > 0
     return { outcome: hasCrashed ? 'gone' : 'unsure', seen }
+  }
+
+  /** A click can reach a route of the plugin's host half. The page's own errors then only follow from dsh's end. */
+  async #endOfDsh(): Promise<Pick<PageStep, 'outcome' | 'seen' | 'errors'> | undefined> {
+    const death = await this.#dshDeath()
+    if (!death) return undefined
+    this.#pulse.isOver = true
+    const { detail: text = '', place } = death
+    const lacking = NO_NETWORK.test(text) ? 'the network' : undefined
+    return { outcome: 'ended-dsh', seen: 'dsh exits', errors: [{ text, place, lacking }] }
   }
 
   #newErrors(): PageError[] {
