@@ -26,6 +26,7 @@ import { uncheckedBoot } from './unchecked-boot.ts'
 import { unloadLeaks } from './unload.ts'
 import { unusableConfig } from './unusable-config.ts'
 import { brokenCalls } from './use/broken-calls.ts'
+import { brokenPage } from './use/broken-page.ts'
 import { busyWhenIdle } from './use/busy-when-idle.ts'
 import { failedSessionKinds, failedTurns } from './use/failed-turns.ts'
 import { noRestart } from './use/no-restart.ts'
@@ -63,6 +64,7 @@ const CHECKS: { [Name in Exclude<StageKey, 'install'>]: Check<Name> } = {
     brokenCalls,
     swallowedRegistrations,
     unreadableHistory,
+    brokenPage,
     unstablePrompt,
     busyWhenIdle,
     unanswered,

@@ -97,11 +97,7 @@ export class Drive {
     if (kept) this.kept = kept.scene?.sandbox.root.path
 
     const record = await recordOf(this.#attempt, this.#context, this.#run, this.#cleanupResult())
-    const screenshot = this.attachments().find(({ stage }) => stage === 'client')
-    if (screenshot && record.stages.client) {
-      record.stages.client.screenshot = screenshotPath(this.#run.runId)
-      await writeFile(join(run.out, record.stages.client.screenshot), screenshot.body)
-    }
+    await this.#saveScreenshots(record)
     if (passed) return record
     const evidence = evidencePath(this.#run.runId)
     await writeFile(join(run.out, evidence), JSON.stringify(this.keptEvidence()), { durable: false })
@@ -133,6 +129,17 @@ export class Drive {
       this.#attempt = { evidence, faults: stageErrors({ stage, error }).map((fault) => ({ ...fault, stage })) }
     }
     this.isSettled = true
+  }
+
+  async #saveScreenshots(record: DriveRecord): Promise<void> {
+    const save = async ({ title, body }: Attachment, number?: number): Promise<{ title: string; path: string }> => {
+      const path = screenshotPath(this.#run.runId, number)
+      await writeFile(join(this.#context.run.out, path), body)
+      return { title, path }
+    }
+    const { client: [atStart] = [], use: inUse } = Object.groupBy(this.attachments(), ({ stage }) => stage)
+    if (atStart && record.stages.client) record.stages.client.screenshot = (await save(atStart)).path
+    if (inUse) record.screenshots = await Promise.all(inUse.map((it, index) => save(it, index + 1)))
   }
 
   #cleanupResult(): Stages['cleanup'] {

@@ -21,7 +21,7 @@ export const clientEvidenceSchema = z.object({
   page: z.object({ started: z.boolean(), refusedHosts: names, difference: pageDifferenceSchema }).optional(),
 })
 
-const pageLimitMs = ({ settings }: Job): number => Math.min(60_000, Math.max(settings.smokeTimeoutMs, 30_000))
+export const pageLimitMs = ({ settings }: Job): number => Math.min(60_000, Math.max(settings.smokeTimeoutMs, 30_000))
 
 export const client: Stage<'client'> = {
   name: 'client',

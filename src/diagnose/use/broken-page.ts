@@ -1,30 +1,16 @@
-import type { PageError, PageStep, PageUse } from '../../harness/page/use/evidence.ts'
 import type { Fault } from '../../record/findings.ts'
-import type { UseResult } from '../../record/use-result.ts'
-import { at } from './outcomes.ts'
+import { troublesOf } from '../../stages/use/page-outcomes.ts'
+import type { Check } from '../check.ts'
 
-export interface PageEvidence {
-  page?: PageUse
-  barePage?: PageUse
-}
-
-/** Without these there is no conversation. */
-const VITAL: PageStep['kind'][] = ['session', 'type', 'send']
-const FATAL: PageStep['outcome'][] = ['gone', 'frozen', 'ended-dsh']
 const MAX_FAULTS = 8
 
-interface Trouble {
-  step: PageStep
-  /** `unproven` is a step that the bare harness's page did not get through either. */
-  kind: 'broken' | 'doubtful' | 'unproven'
-  /** Whether the conversation cannot be used from here on. */
-  isFatal: boolean
-  message: string
-}
-
 /** What went wrong in the page that does not go wrong in the bare harness's. */
-export function brokenPage(evidence: PageEvidence): Fault[] {
-  const troubles = Map.groupBy(troublesOf(evidence), ({ kind }) => kind)
+export const brokenPage: Check<'use'> = ({ use }) => {
+  if (use.page?.problem !== undefined) {
+    const message = `the page was not used: ${use.page.problem}`
+    return [{ code: 'not-checked', blame: 'environment', message, cause: 'the page was not used', fix: 'Drive it again.' }]
+  }
+  const troubles = Map.groupBy(troublesOf(use), ({ kind }) => kind)
   const broken = (troubles.get('broken') ?? []).sort((a, b) => Number(b.isFatal) - Number(a.isFatal))
   const faults = broken.slice(0, MAX_FAULTS).map(({ step, isFatal, message }): Fault => ({
     code: 'client-broken',
@@ -56,53 +42,3 @@ export function brokenPage(evidence: PageEvidence): Fault[] {
   return faults
 }
 
-/** A line in the record for the conversation, and for each page on which the plugin has an entry. */
-export function pageResults(evidence: PageEvidence): UseResult[] {
-  const troubles = troublesOf(evidence)
-  return [...Map.groupBy(evidence.page?.steps ?? [], ({ place }) => place)].flatMap(([name, steps]): UseResult[] => {
-    const own = troubles.filter(({ step }) => step.place === name)
-    const broken = own.find(({ kind }) => kind === 'broken')
-    if (broken) return [{ kind: 'page', name, outcome: 'broken', detail: broken.message }]
-    const opening = steps.find(({ kind }) => kind === 'session' || kind === 'place' || kind === 'settings')
-    // The settings as such are dsh's.
-    if (opening?.kind === 'settings' && own.length === 0) return []
-    return [
-      { kind: 'page', name, outcome: opening?.outcome === 'done' ? 'answered' : 'not-called', detail: own[0]?.message },
-    ]
-  })
-}
-
-function troublesOf({ page, barePage }: PageEvidence): Trouble[] {
-  const bareSteps = barePage?.steps ?? []
-  const known = new Set(bareSteps.flatMap(({ errors }) => errors.map(shapeOf)))
-  const troubles: Trouble[] = []
-  for (const step of page?.steps ?? []) {
-    const { kind, outcome, action, seen } = step
-    const errors = step.errors.filter((error) => !known.has(shapeOf(error)))
-    if (outcome === 'done' && errors.length === 0) continue
-    const isFatal = FATAL.includes(outcome) || (outcome === 'dead' && VITAL.includes(kind))
-
-    // What has crashed is missed only by the next step that needs it.
-    const crash = outcome === 'gone' && errors.length === 0 && troubles.findLast((it) => it.step.errors.length > 0)
-    if (crash) {
-      if (!crash.isFatal) Object.assign(crash, { isFatal, message: `${crash.message}; from then on ${seen}` })
-      continue
-    }
-    const error = errors.find(({ lacking }) => lacking === undefined) ?? errors[0]
-    const isBroken = error ? error.lacking === undefined : outcome !== 'unsure'
-    const same = bareSteps.filter((it) => it.kind === kind)
-    const isProven = same.length > 0 && same.every((it) => it.outcome === 'done')
-    const what = [seen, error && error.text + at(error.place)].filter(Boolean).join(': ')
-    const excuse = error?.lacking === undefined ? '' : `; that may be for lack of ${error.lacking}`
-    troubles.push({
-      step,
-      kind: !isProven ? 'unproven' : isBroken ? 'broken' : 'doubtful',
-      isFatal,
-      message: `in the page, after ${action}, ${what}${excuse}`,
-    })
-  }
-  return troubles
-}
-
-/** Counts and ports differ between two visits to the same page. */
-const shapeOf = ({ text }: PageError): string => text.replaceAll(/\d+/g, '0')

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { pageUseSchema } from '../../harness/page/use/evidence.ts'
 import {
   conversationSchema,
   exercisedSchema,
@@ -31,5 +32,8 @@ export const useEvidenceSchema = plainUseSchema.extend({
   unreachable: unreachableSchema.optional(),
   /** The bare harness in this run. It is asked only when something looks wrong. */
   bare: plainUseSchema.optional(),
+  /** The walk through the page, and through the bare harness's if a step did not go well. */
+  page: pageUseSchema.optional(),
+  barePage: pageUseSchema.optional(),
 })
 export type UseEvidence = z.infer<typeof useEvidenceSchema>

@@ -1,4 +1,5 @@
 import type { Dsh } from '../../harness/dsh.ts'
+import { looksBroken, type PageUse } from '../../harness/page/use/evidence.ts'
 import { Caller, labelOf } from '../../harness/use/calls.ts'
 import { converse, trySessionKinds } from '../../harness/use/conversation.ts'
 import { BUSY_SHARE, isBroken, type Exercised, type HistoryRead } from '../../harness/use/evidence.ts'
@@ -8,12 +9,14 @@ import { asUser, type User, type UserOptions } from '../../harness/use/user.ts'
 import { Callables, names, type Chosen, type Owners } from './callables.ts'
 import type { PlainUse, UseEvidence } from './evidence.ts'
 import type { Exercise } from './exercise.ts'
+import type { PageVisitor } from './page.ts'
 
 export interface UsePlan extends UserOptions {
   owners: Owners
   exercise: Exercise
   /** Whether the profile serves a page, which asks for the history of a session that is still open. */
   hasPage: boolean
+  visitor?: PageVisitor
 }
 
 /** A first visit, before any made-up call can have changed anything. `session` is set if all its turns went well. */
@@ -37,6 +40,8 @@ export async function usePlugin(dsh: Dsh, plan: UsePlan): Promise<UseEvidence> {
     const { exercised, sessions } = await callAll(user, chosen, obstacle, needsOffline, owners.installed.packageFolders)
     const wasOffline = user.isOffline
     const warm = hasPage ? await readHistories(user, sessions, false) : []
+    const canBeShown = session && [...seen.histories, ...warm].every(({ error }) => error === undefined)
+    const page = canBeShown && plan.visitor ? await walkPage(user, plan.visitor, session, sessions) : undefined
     const cold = await readCold(user, session ? [session, ...sessions] : [])
     const own = callables.registrations.filter((it) => isOwnedBy(owners.target, it))
     const given = exercise.calls === 'named' && session ? exercise.names : []
@@ -45,6 +50,7 @@ export async function usePlugin(dsh: Dsh, plan: UsePlan): Promise<UseEvidence> {
       ...cold,
       histories: [...seen.histories, ...warm, ...cold.histories],
       exercised,
+      page,
       unknownNames: given.filter((name) => !chosen.some((it) => names(name, labelOf(it)))),
       refusedRegistrations: await refusedRegistrations(own, dsh),
       wasOffline,
@@ -112,6 +118,21 @@ async function callAll(
   }
   await user.step('calls', () => caller.finish())
   return { exercised, sessions: caller.sessions }
+}
+
+async function walkPage(
+  user: User,
+  visitor: PageVisitor,
+  session: PastSession,
+  withCalls: PastSession[],
+): Promise<PageUse | undefined> {
+  const restart = async (offline?: boolean): Promise<boolean> =>
+    (await user.step('start', () => user.start(offline))) === undefined
+  // That it does not start again is found by the cold read.
+  if (!user.isUp && !(await restart())) return undefined
+  const page = await visitor.walk(user, session, withCalls)
+  if (!user.isOffline || !page.steps.some(looksBroken)) return page
+  return (await restart(false)) ? visitor.walk(user, session, withCalls) : undefined
 }
 
 async function readCold(

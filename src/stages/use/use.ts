@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { busyPortIn, failedAddressesIn } from '../../harness/addresses.ts'
 import { CONTROL_TIMEOUT_MS, inBareHarness, keptPerHarness } from '../../harness/control.ts'
+import { wentWell } from '../../harness/page/use/evidence.ts'
 import { isGroup, isSameRow } from '../../harness/rows.ts'
 import { CALLS_LIMIT_MS } from '../../harness/use/calls.ts'
 import { isBroken } from '../../harness/use/evidence.ts'
@@ -18,6 +19,8 @@ import type { Owners } from './callables.ts'
 import { plainUseSchema, type PlainUse, type UseEvidence } from './evidence.ts'
 import { exerciseOf } from './exercise.ts'
 import { resultOf } from './outcomes.ts'
+import { pageResults } from './page-outcomes.ts'
+import { PageVisitor, WALKS_LIMIT_MS } from './page.ts'
 import { looksWrong, useBareHarness, usePlugin } from './steps.ts'
 
 /** Boots, turns and reads that can each take the whole limit before the stage gives up. */
@@ -28,7 +31,7 @@ export const use: Stage<'use'> = {
   name: 'use',
   needs: 'smoke',
   applies: ({ settings }) => settings.use,
-  limitMs: ({ settings }) => MAX_SLOW_STEPS * settings.smokeTimeoutMs + CALLS_LIMIT_MS + 2 * CONTROL_TIMEOUT_MS,
+  limitMs: ({ settings }) => MAX_SLOW_STEPS * settings.smokeTimeoutMs + CALLS_LIMIT_MS + WALKS_LIMIT_MS + 2 * CONTROL_TIMEOUT_MS,
 
   async observe(scene, earlier) {
     const { job, dsh, tree } = scene
@@ -45,7 +48,11 @@ export const use: Stage<'use'> = {
     const plan = { ...tree, timeoutMs, serverIdleMs, activeRows: owners.installed.rows, owners, exercise, hasPage }
 
     const endTurn = await scene.holdTurn()
-    const seen = await usePlugin(dsh, plan).finally(endTurn)
+    const visitor = PageVisitor.of(scene, earlier)
+    const seen = await usePlugin(dsh, { ...plan, visitor }).finally(endTurn)
+    for (const { title, png } of visitor?.screenshots ?? [])
+      scene.attachments.push({ stage: 'use', title, contentType: 'image/png', body: png })
+    if (seen.page?.steps.every(wentWell) === false) seen.barePage = await visitor?.walkBare()
     if (!looksWrong(seen)) return seen
     const { turns = [], sessions = [] } = seen.conversation ?? {}
     const brokenTurns = [...turns, ...sessions.map(({ turn }) => turn)].filter(isBroken)
@@ -59,7 +66,7 @@ export const use: Stage<'use'> = {
   },
 
   report(seen) {
-    const results = seen.exercised.map(resultOf)
+    const results = [...seen.exercised.map(resultOf), ...pageResults(seen)]
     const used = countedResults(results).join('; ') || undefined
     const fields = { results, used, stepsMs: seen.stepsMs }
     if (seen.startProblem !== undefined) return { status: 'skipped', fields }

@@ -44,8 +44,18 @@ export type PageStep = z.infer<typeof pageStepSchema>
 export type StepResult = Pick<PageStep, 'outcome' | 'seen'>
 
 /** What a user saw who went through the page. The steps that an earlier one made impossible are absent. */
-export const pageUseSchema = z.object({ steps: z.array(pageStepSchema) })
+export const pageUseSchema = z.object({
+  steps: z.array(pageStepSchema),
+  /** Why there was no page to go through. */
+  problem: z.string().optional(),
+})
 export type PageUse = z.infer<typeof pageUseSchema>
+
+export const wentWell = ({ outcome, errors }: PageStep): boolean => outcome === 'done' && errors.length === 0
+
+/** Whether a step went wrong in a way that neither the drive nor a plugin's own ways explain. */
+export const looksBroken = ({ outcome, errors }: Pick<PageStep, 'outcome' | 'errors'>): boolean =>
+  errors.length > 0 ? errors.some(({ lacking }) => lacking === undefined) : outcome !== 'done' && outcome !== 'unsure'
 
 export const CONVERSATION = 'the conversation'
 

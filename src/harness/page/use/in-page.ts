@@ -45,7 +45,10 @@ export interface EntryOutline {
 
 export interface InPage {
   service: Root['get']
-  /** Each entry that the plugins under test add, after those that it is nested in. Nothing if no entry was seen. */
+  /**
+   * Each entry that the plugins under test add, after those that it is nested in. With no plugin they are dsh's own,
+   * which show that such entries can be opened. Nothing if no entry was seen.
+   */
   addedEntries(): EntryOutline[][] | undefined
   /** Names those that show now. */
   showing(): string[]
@@ -157,7 +160,7 @@ export function inPage(packages: string[]): void {
     addedEntries() {
       if (registered.size === 0) return undefined
       const live = liveEntries()
-      return live.filter((entry) => registered.get(entry)?.isAdded).map((entry) => nestingOf(entry, live))
+      return live.filter((entry) => packages.length === 0 || registered.get(entry)?.isAdded).map((entry) => nestingOf(entry, live))
     },
     showing() {
       const tops = [...document.querySelectorAll('[data-slot], body')].flatMap(({ childNodes }) => [...childNodes])

@@ -1,8 +1,7 @@
 import type { Locator, Page } from 'playwright-core'
 import { messageOf } from '../../../support/errors.ts'
-
 import type { PageErrors } from '../errors.ts'
-import { CONVERSATION, unsure, type PageError, type PageStep, type StepResult } from './evidence.ts'
+import { CONVERSATION, unsure, wentWell, type PageError, type PageStep, type StepResult } from './evidence.ts'
 import type { Pictures } from './pictures.ts'
 import type { Pulse } from './pulse.ts'
 import { NO_NETWORK, type Traffic } from './traffic.ts'
@@ -170,11 +169,11 @@ export class Walk {
     })
   }
 
-  async #picture({ action, outcome, errors }: PageStep, title: StepPlan['picture']): Promise<void> {
+  async #picture(step: PageStep, title: StepPlan['picture']): Promise<void> {
     const pictures = this.#pictures
-    const isBroken = outcome !== 'done' || errors.length > 0
-    if (isBroken) await pictures?.take(`After ${action}`, { isBroken })
-    else if (title ?? (await pictures?.showsNews())) await pictures?.take(title || `After ${action}`)
+    const after = `After ${step.action}`
+    if (!wentWell(step)) await pictures?.take(after, { isBroken: true })
+    else if (title ?? (await pictures?.showsNews())) await pictures?.take(title || after)
   }
 }
 

@@ -1,7 +1,10 @@
-import type { PluginSource } from './plugins.ts'
+import { toolModule } from '../support/plugins.ts'
+import { browserHalf, NOT_ON_WHEEL, type Specimen, type Specimens } from './specimen.ts'
 
-/** A plugin whose browser half runs `body`, with `h`, `React`, `ctx` and `add(slot, options, component)` at hand. */
-function browserHalf(name: string, body: string): [string, PluginSource] {
+/** `page` is what its browser half runs, with `h`, `React`, `ctx`, `onKey` and `add(slot, options, component)` at hand. */
+type PageSpecimen = Specimen & { page: string }
+
+function withPage(name: string, { page, settings, ...specimen }: PageSpecimen): Specimen {
   const source = `window.__ModuleLoader__.load({ id: 'dsh-${name}', factory: (require) => ({
     inject: ['slots', 'inputTriggers', 'locale'],
     apply(ctx) {
@@ -10,22 +13,26 @@ function browserHalf(name: string, body: string): [string, PluginSource] {
         ctx.slots.inject(name, () => ctx.slots.register({ name, id: 'notes', order: 50, ...options }, component))
       const onKey = (listener) =>
         document.addEventListener('keydown', (event) => event.target.tagName === 'TEXTAREA' && listener(event), true)
-      ${body}
+      ${page}
     },
   }) })`
-  const manifest = {
-    exports: { '.': './index.js', './client': './client.js', './package.json': './package.json' },
-    dsh: { bundle: { patch: './cordis.patch.yml' }, client: { platform: 'web' } },
-  }
-  return [name, { manifest, files: { 'client.js': source } }]
+  // The native build's page does not start.
+  return { ...browserHalf(source), ...specimen, npmOnly: !specimen.onWheel, settings: { use: true, ...settings } }
 }
 
-const halves = (bodies: Record<string, string>) =>
-  Object.fromEntries(Object.entries(bodies).map(([name, body]) => browserHalf(name, body)))
+const serving = (handler: string) => `export const inject = ['webServer']
+  export function apply(ctx) {
+    ctx.effect(() => ctx.webServer.register({ kind: 'exact', path: '/notes/list', handler: ${handler} }))
+  }`
+const LISTS_NOTES = `
+  add('settings.section', { label: 'Notes' }, () => {
+    React.useEffect(() => void fetch('/notes/list').then((response) => response.json()).then(({ notes }) => notes.length), [])
+    return h('p', null, 'Your notes')
+  })`
 
 /** Each starts without an error, and breaks when it is used. */
-export const BROKEN_PAGES = halves({
-  'settings-break': `
+const BROKEN: Record<string, PageSpecimen> = {
+  'settings-break': { page: `
     add('settings.section', { label: 'Notes' }, ({ notes }) => h('p', null, notes.length))
     add('settings.section', { id: 'empty', label: 'Empty' }, () => { h('p', null, 'never returned') })
     add('settings.general.item', {}, () => h('p', null, 'A healthy row'))
@@ -38,36 +45,57 @@ export const BROKEN_PAGES = halves({
       const [isOpen, setOpen] = React.useState(false)
       return h('li', null, h('button', { 'aria-expanded': isOpen, onClick: () => setOpen(true) }, 'Limits'), isOpen && limits.steps)
     })`,
-  'breaks-on-delete': `
+ live: true, is: ['partial', ['client-broken', 'after clicking Settings > Notes, the page is blank'], ['client-broken', 'after clicking Settings > Empty, the page is blank'], ['client-broken', 'after clicking Settings > Plugins > Limits'], ['client-broken', 'after clicking Settings > Plugins > Sync > Log']] },
+  'breaks-on-delete': { page: `
     add('conversation.input.right', {}, ({ input: { draft } }) => {
       const hadText = React.useRef(false)
       hadText.current ||= draft !== ''
       return h('span', null, hadText.current ? draft.match(/\\S+/g).length : 0, ' words')
     })`,
-  'views-break': `
+ is: ['partial', ['client-broken', 'after deleting "is it on" from the input box with Backspace']] },
+  'views-break': { page: `
     add('tool.call.toolview', { key: 'job_list' }, ({ block }) => h('p', null, block.jobs.length))
     add('conversation.view', { label: 'Chart' }, ({ points }) => h('p', null, points.map(String)))`,
-  'messages-break': `
+ is: ['partial', ['client-broken', 'after opening a session'], ['client-broken', 'after clicking Conversation > Chart']] },
+  'messages-break': { page: `
     // It moves each row that is added from under React, which then fails to update the list.
     const group = (row) => row.parentNode?.matches('[data-chat-flow]') && row.tagName === 'DIV' && row.parentNode.appendChild(document.createElement('section')).append(row)
     new MutationObserver((changes) => changes.flatMap((it) => [...it.addedNodes]).forEach(group)).observe(document.body, { childList: true, subtree: true })`,
-  'composer-breaks': `add('conversation.composer', { select: () => ({}) }, ({ draft }) => h('textarea', { rows: draft.length }))`,
-  'takes-no-keys': `onKey((event) => event.preventDefault())`,
-  'never-sends': `
+ is: ['fail', ['client-broken', 'in the page, after']] },
+  'composer-breaks': { page: `add('conversation.composer', { select: () => ({}) }, ({ draft }) => h('textarea', { rows: draft.length }))`,
+ is: ['fail', ['client-broken', 'after opening a session']] },
+  'takes-no-keys': { page: `onKey((event) => event.preventDefault())`,
+ is: ['fail', ['client-broken', 'the input box takes no text']] },
+  'never-sends': { page: `
     onKey((event) => { if (event.key === 'Enter') { event.preventDefault(); event.stopPropagation() } })
     document.addEventListener('click', (event) => { if (/send/i.test(event.target.closest('button')?.ariaLabel)) event.stopPropagation() }, true)`,
-  'slash-breaks': `
+ is: ['fail', ['client-broken', 'neither Enter nor the Send button']] },
+  'slash-breaks': { page: `
     ctx.inputTriggers.registerSource({
       trigger: '/', name: 'snippets', candidates: async () => [], onPick() {},
       matchEnter: async (session, line) => session.snippets.find(line),
     })`,
-  'unseen-cover': `add('shell.overlay', {}, () => h('div', { style: { position: 'fixed', inset: 0, zIndex: 999, pointerEvents: 'auto' } }))`,
-  freezes: `onKey((event) => { while (event.key === 'Backspace'); })`,
-})
+ is: ['partial', ['client-broken', 'after sending "/no-such-command-here is text"']] },
+  'unseen-cover': { page: `add('shell.overlay', {}, () => h('div', { style: { position: 'fixed', inset: 0, zIndex: 999, pointerEvents: 'auto' } }))`,
+ is: ['fail', ['client-broken', 'an invisible element']] },
+  'freezes': { page: `onKey((event) => { while (event.key === 'Backspace'); })`,
+ is: ['fail', ['client-broken', 'Backspace, the page stops answering']] },
+  'own-call-misdrawn': {
+    js: toolModule('jot'),
+    page: `add('tool.call.toolview', { key: 'jot' }, ({ block }) => h('p', null, block.note.title))`,
+    is: ['partial', ['client-broken', 'after opening a session with a call of']],
+    onWheel: NOT_ON_WHEEL,
+  },
+  'click-ends-dsh': {
+    js: serving('() => void setTimeout(() => store.list())'),
+    page: LISTS_NOTES,
+    is: ['fail', ['client-broken', 'after clicking Settings > Notes, dsh exits']],
+  },
+}
 
 /** Each does something that looks like one of those faults, and works. */
-export const HEALTHY_PAGES = halves({
-  'many-settings': `
+const HEALTHY: Record<string, PageSpecimen> = {
+  'many-settings': { page: `
     add('settings.section', { label: 'Account' }, () => h('p', null, 'Signed in with ', h('code', null, 'password=hunter2hunter2')))
     add('settings.section', { id: 'late', label: 'Late' }, () => {
       const [text, setText] = React.useState(null)
@@ -80,7 +108,8 @@ export const HEALTHY_PAGES = halves({
     })
     add('settings.section', { id: 'window', label: 'Window' }, ({ close }) => React.useEffect(close, []))
     add('conversation.view', { label: 'Board' }, () => h('button', { onClick: () => wipe() }, 'Wipe the board'))`,
-  'own-ways': `
+ live: true, settings: { confine: true }, js: toolModule('jot'), is: ['pass'], notes: [['not-exercised', 'for lack of an answer from notes.invalid']] },
+  'own-ways': { page: `
     ctx.locale.setLocale('zh')
     onKey((event) => { if (event.key === 'Enter' && !event.ctrlKey && !event.metaKey) event.stopPropagation() })
     add('shell.overlay', {}, () => {
@@ -88,17 +117,31 @@ export const HEALTHY_PAGES = halves({
       const style = { position: 'fixed', inset: 0, zIndex: 999, background: '#eef', pointerEvents: 'auto' }
       return isOpen && h('div', { role: 'dialog', style }, h('button', { onClick: () => install() }, '安装'), h('button', { onClick: () => setOpen(false) }, '跳过'))
     })`,
-  'own-composer': `
+ is: ['pass'] },
+  'own-composer': { page: `
     add('conversation.composer', { select: () => ({}) }, () => h('button', null, 'Hold to talk'))
     add('sidebar.settings', { priority: -1 }, () => h('p', null, 'Settings are locked'))`,
-  'draws-in-3d': `
+ is: ['pass'], notes: [['not-exercised', 'the page has no input box'], ['not-exercised', 'no Settings button']] },
+  'draws-in-3d': { page: `
     document.createElement('canvas').getContext('webgl')
     const drawSlowly = () => { for (const end = Date.now() + 1500; Date.now() < end; ); requestAnimationFrame(drawSlowly) }
     document.addEventListener('input', drawSlowly, { once: true })`,
-  'asks-first': `
+ is: ['pass'], notes: [['not-exercised', 'draws in 3D']] },
+  'asks-first': { page: `
     add('conversation.input.dock', {}, () => {
       const [isAsking, setAsking] = React.useState(false)
       React.useEffect(() => onKey((event) => { if (event.key === 'Enter') { event.preventDefault(); event.stopPropagation(); setAsking(true) } }), [])
       return isAsking && h('p', null, 'Send this? ', h('button', null, 'Yes'))
     })`,
-})
+ is: ['pass'], notes: [['not-exercised', 'the message is not sent']] },
+  'route-lacks-a-key': {
+    js: serving(`(request, response) => void response.writeHead(401).end('{}')`),
+    page: LISTS_NOTES,
+    is: ['pass'],
+    notes: [['not-exercised', '/notes/list, which says HTTP 401']],
+  },
+}
+
+export default Object.fromEntries(
+  Object.entries({ ...BROKEN, ...HEALTHY }).map(([name, specimen]) => [`page-${name}`, withPage(`page-${name}`, specimen)]),
+) satisfies Specimens

@@ -1,0 +1,88 @@
+import { CONTROL_TIMEOUT_MS, inBareHarness, keptPerHarness } from '../../harness/control.ts'
+import { BrowserError, findBrowser } from '../../harness/page/browser.ts'
+import { isEmpty } from '../../harness/page/difference.ts'
+import { pageUseSchema, type PageUse } from '../../harness/page/use/evidence.ts'
+import type { Screenshot } from '../../harness/page/use/pictures.ts'
+import { PAGE_USE_LIMIT_MS, usePage, type PageUseOptions } from '../../harness/page/use/use-page.ts'
+import { pageAddress } from '../../harness/page/visit.ts'
+import { PLAIN_TEXT } from '../../harness/use/conversation.ts'
+import type { PastSession } from '../../harness/use/history.ts'
+import { asUser, type User } from '../../harness/use/user.ts'
+import { pageLimitMs } from '../client.ts'
+import type { Evidence } from '../evidence.ts'
+import type { Scene } from '../scene.ts'
+
+/** The plugin's page with no network and with it, then the boot and the page of the bare harness. */
+export const WALKS_LIMIT_MS = 3 * PAGE_USE_LIMIT_MS + 2 * CONTROL_TIMEOUT_MS
+
+/** Goes through the page of a drive's dsh, and through that of the bare harness. */
+export class PageVisitor {
+  /** Those of the latest walk through the plugin's page. */
+  screenshots: Screenshot[] = []
+  readonly #scene: Scene
+  readonly #browser: string
+  readonly #packages: string[]
+
+  private constructor(scene: Scene, browser: string, packages: string[]) {
+    this.#scene = scene
+    this.#browser = browser
+    this.#packages = packages
+  }
+
+  /** There is one only if a browser half started cleanly. Anything else is the `client` stage's finding. */
+  static of(scene: Scene, { client }: Evidence): PageVisitor | undefined {
+    if (!client?.page?.started || !isEmpty(client.page.difference)) return undefined
+    const browser = findBrowser(scene.job.settings.browserBin)
+    return browser === undefined ? undefined : new PageVisitor(scene, browser, client.packages)
+  }
+
+  async walk(user: User, { id: sessionId }: PastSession, withCalls: PastSession[]): Promise<PageUse> {
+    const { redactor } = this.#scene.context
+    const holdsSecret = (text: string): boolean => redactor.masked(text) !== text
+    const options = { sessionId, withCalls, packages: this.#packages, holdsSecret }
+    const { screenshots = [], ...seen } = await user.step('page', () => this.#walk(user, options))
+    this.screenshots = screenshots
+    return seen
+  }
+
+  /** Always from this run, as it is asked only when a step did not work. */
+  async walkBare(): Promise<PageUse> {
+    const context = { ...this.#scene.controlContext(), fresh: true }
+    const { rows } = await this.#scene.control()
+    const options = { rows, patchFiles: [], activeRows: [], timeoutMs: CONTROL_TIMEOUT_MS }
+    const work = async (user: User): Promise<PageUse> => {
+      const problem = (await user.start()) ?? (await user.open({}, PLAIN_TEXT)).detail
+      if (problem !== undefined) return { steps: [], problem }
+      const { steps, problem: noPage } = await this.#walk(user, { sessionId: user.sessionId, withCalls: [], packages: [] })
+      return { steps, problem: noPage }
+    }
+    return keptPerHarness(context, `page in use in ${this.#browser}`, pageUseSchema, () =>
+      inBareHarness(context, (dsh) => asUser(dsh, options, work)),
+    )
+  }
+
+  async #walk(
+    user: User,
+    options: Pick<PageUseOptions, 'sessionId' | 'withCalls' | 'packages' | 'holdsSecret'>,
+  ): Promise<PageUse & { screenshots?: Screenshot[] }> {
+    const { context, job } = this.#scene
+    const address = await pageAddress(user.live)
+    if (address === undefined) return { steps: [], problem: 'dsh printed no address for its page' }
+    try {
+      return await usePage(address, {
+        ...options,
+        executable: this.#browser,
+        startMs: pageLimitMs(job),
+        run: context.run.root,
+        signal: context.signal,
+        confine: job.settings.confine,
+        dshDeath: () => user.death(),
+      })
+    } catch (error) {
+      if (error instanceof BrowserError) return { steps: [], problem: error.message }
+      throw error
+    } finally {
+      context.signal.throwIfAborted()
+    }
+  }
+}
