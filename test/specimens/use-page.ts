@@ -45,7 +45,7 @@ const BROKEN: Record<string, PageSpecimen> = {
       const [isOpen, setOpen] = React.useState(false)
       return h('li', null, h('button', { 'aria-expanded': isOpen, onClick: () => setOpen(true) }, 'Limits'), isOpen && limits.steps)
     })`,
- live: true, is: ['partial', ['client-broken', 'after clicking Settings > Notes, the page is blank'], ['client-broken', 'after clicking Settings > Empty, the page is blank'], ['client-broken', 'after clicking Settings > Plugins > Limits'], ['client-broken', 'after clicking Settings > Plugins > Sync > Log']] },
+ live: true, is: ['partial', ['client-broken', 'after clicking Settings > Notes, the page is blank'], ['client-broken', 'after clicking Settings > Empty, the page is blank'], ['client-broken', 'after clicking Settings > Plugins > Sync > Log'], ['client-broken', 'Plugin configuration > Limits']] },
   'breaks-on-delete': { page: `
     add('conversation.input.right', {}, ({ input: { draft } }) => {
       const hadText = React.useRef(false)
