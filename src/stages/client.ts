@@ -1,3 +1,4 @@
+import { availableParallelism, loadavg } from 'node:os'
 import { z } from 'zod'
 import { bootDsh } from '../harness/boot.ts'
 import { CONTROL_TIMEOUT_MS, inBareHarness, keptPerHarness } from '../harness/control.ts'
@@ -21,13 +22,17 @@ export const clientEvidenceSchema = z.object({
   page: z.object({ started: z.boolean(), refusedHosts: names, difference: pageDifferenceSchema }).optional(),
 })
 
-export const pageLimitMs = ({ settings }: Job): number => Math.min(60_000, Math.max(settings.smokeTimeoutMs, 30_000))
+const pageLimitMs = ({ settings }: Job): number => Math.min(60_000, Math.max(settings.smokeTimeoutMs, 30_000))
+
+/** A page starts as much more slowly as the machine is overloaded, and must not be taken for stuck then. */
+const MAX_SLOWDOWN = 5
+const slowdown = (): number => Math.min(MAX_SLOWDOWN, Math.max(1, (loadavg()[0] ?? 0) / availableParallelism() / 2))
 
 export const client: Stage<'client'> = {
   name: 'client',
   needs: 'smoke',
   // The plugin's page, then the boot and the page of the bare harness.
-  limitMs: (job) => 2 * pageLimitMs(job) + CONTROL_TIMEOUT_MS,
+  limitMs: (job) => 2 * MAX_SLOWDOWN * pageLimitMs(job) + CONTROL_TIMEOUT_MS,
 
   async observe(scene, { install }) {
     const packages = install?.packages.flatMap(({ name, browserHalf }) => (browserHalf ? [name] : [])) ?? []
@@ -82,7 +87,7 @@ async function visitIn(live: LiveDsh, executable: string, { context, job }: Scen
   if (address === undefined) throw new BrowserError('dsh printed no address for its page')
   return visitPage(address, {
     executable,
-    timeoutMs: pageLimitMs(job),
+    timeoutMs: Math.round(slowdown() * pageLimitMs(job)),
     run: context.run.root,
     signal: context.signal,
     confine: job.settings.confine,

@@ -54,6 +54,12 @@ describe('with one thing changed in the evidence', () => {
     expect(await replayed(recording)).toMatchObject([{ code: 'not-checked', severity: 'note', blame: 'harness' }])
   })
 
+  test('a step that does not work in the bare page either is not held against the plugin', async () => {
+    const recording = recordingOf('page-takes-no-keys')
+    recording.first.use.barePage.steps.find(({ kind }) => kind === 'type').outcome = 'unsure'
+    expect(await replayed(recording)).toMatchObject([{ code: 'not-checked', severity: 'warn', blame: 'harness' }])
+  })
+
   test('a disk that filled up during the drive takes the blame', async () => {
     const recording = recordingOf('lost-file')
     recording.exchanges.find(({ about }) => about === 'disk').answer.whyNoSpace = 'the temp folder has only 4 KB free'

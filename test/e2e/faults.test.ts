@@ -6,6 +6,7 @@ import { replay } from '../../src/drive/judge.ts'
 import { keptEvidenceSchema } from '../../src/drive/questions.ts'
 import { findingsOf } from '../../src/drive/results.ts'
 import { findBrowser } from '../../src/harness/page/browser.ts'
+import { screenshotsOf } from '../../src/record/screenshots.ts'
 import { Redactor } from '../../src/redact/redact.ts'
 import { DSH, SPECIMENS } from '../specimens/index.ts'
 import { available } from '../support/needs.ts'
@@ -41,6 +42,13 @@ const RECORDS = {
   'takes-an-id': { stages: { config: { status: 'fail' }, smoke: { status: 'skipped', attempts: 1 } } },
   'leaves-a-server': { findings: [{ stage: 'smoke' }] },
   'git-host-breaks-off': { stages: { install: { attempts: 2 } } },
+  'page-many-settings': {
+    stages: { use: { used: '1 of 1 tool answered; 6 pages opened' } },
+    screenshots: expect.arrayContaining([{ title: 'Settings > Account', path: expect.any(String) }]),
+  },
+  'page-settings-break': {
+    screenshots: expect.arrayContaining([{ title: 'After clicking Settings > Notes', path: expect.any(String) }]),
+  },
   'page-throws': { stages: { client: { screenshot: expect.stringMatching(/\.png$/) } } },
 }
 
@@ -54,8 +62,7 @@ describe.concurrent('specimens', () => {
     expectAnswerOf(specimen, record.findings)
     expect(record).toMatchObject(RECORDS[specimen.id] ?? {})
 
-    const { screenshot } = record.stages.client ?? {}
-    if (screenshot) expect(readFileSync(join(out, screenshot)).subarray(1, 4).toString()).toBe('PNG')
+    for (const { path } of screenshotsOf(record)) expect(readFileSync(join(out, path)).subarray(1, 4).toString()).toBe('PNG')
     expect(record.evidence === undefined).toBe(record.verdict === 'pass')
     if (record.evidence === undefined) return
     const kept = keptEvidenceSchema.parse(JSON.parse(readFileSync(join(out, record.evidence), 'utf8')))

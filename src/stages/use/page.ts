@@ -8,7 +8,6 @@ import { pageAddress } from '../../harness/page/visit.ts'
 import { PLAIN_TEXT } from '../../harness/use/conversation.ts'
 import type { PastSession } from '../../harness/use/history.ts'
 import { asUser, type User } from '../../harness/use/user.ts'
-import { pageLimitMs } from '../client.ts'
 import type { Evidence } from '../evidence.ts'
 import type { Scene } from '../scene.ts'
 
@@ -72,7 +71,6 @@ export class PageVisitor {
       return await usePage(address, {
         ...options,
         executable: this.#browser,
-        startMs: pageLimitMs(job),
         run: context.run.root,
         signal: context.signal,
         confine: job.settings.confine,

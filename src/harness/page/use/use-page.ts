@@ -14,6 +14,8 @@ import { EFFECT_LIMIT_MS, Walk, type Watchers } from './walk.ts'
 
 /** Only a backstop, for the browser. */
 export const PAGE_USE_LIMIT_MS = WALK_LIMIT_MS + 120_000
+/** The page has been seen to start, so only a busy machine makes us wait this long. */
+const START_LIMIT_MS = 150_000
 const MAX_SESSIONS = 3
 
 export interface PageUseOptions extends Omit<BrowserOptions, 'allowedHost' | 'timeoutMs'>, Pick<Watchers, 'dshDeath'> {
@@ -23,8 +25,6 @@ export interface PageUseOptions extends Omit<BrowserOptions, 'allowedHost' | 'ti
   withCalls: PastSession[]
   /** The packages whose browser halves are under test. */
   packages: string[]
-  /** How long the page may take to start. */
-  startMs: number
   /** Tells text that no screenshot may show. Without it none is taken. */
   holdsSecret?: (text: string) => boolean
 }
@@ -32,7 +32,7 @@ export interface PageUseOptions extends Omit<BrowserOptions, 'allowedHost' | 'ti
 /** Does in dsh's page what a user would in the first minutes. The model behind it must be the scripted one. */
 export async function usePage(
   address: string,
-  { sessionId, withCalls, packages, startMs, holdsSecret, dshDeath, ...browser }: PageUseOptions,
+  { sessionId, withCalls, packages, holdsSecret, dshDeath, ...browser }: PageUseOptions,
 ): Promise<PageUse & { screenshots: Screenshot[] }> {
   const { host } = new URL(address)
   return withPage({ ...browser, allowedHost: host, timeoutMs: PAGE_USE_LIMIT_MS }, async (page) => {
@@ -47,9 +47,12 @@ export async function usePage(
       dshDeath,
     })
 
+    let problem: string | undefined
     const hasStarted = await walk.step({ kind: 'start', action: 'opening the page' }, async () => {
-      await page.goto(address, { waitUntil: 'commit', timeout: startMs })
-      if ((await stateOf(page, startMs)) !== 'mounted') return unsure('the page does not start')
+      await page.goto(address, { waitUntil: 'commit', timeout: START_LIMIT_MS })
+      const state = await stateOf(page, START_LIMIT_MS)
+      if (state === 'stuck' && !walk.hasNewErrors) problem = 'it did not finish starting'
+      if (state !== 'mounted') return unsure('the page does not start')
       return (await walk.slot('root').count()) > 0 ? DONE : unsure("another page shows in place of dsh's")
     })
     if (hasStarted) {
@@ -60,6 +63,6 @@ export async function usePage(
       await openPlaces(walk)
       await startSession(walk, sessionId)
     }
-    return { steps: walk.steps, screenshots: pictures?.taken ?? [] }
+    return { steps: walk.steps, problem, screenshots: pictures?.taken ?? [] }
   })
 }
