@@ -62,7 +62,8 @@ describe.concurrent('specimens', () => {
     expectAnswerOf(specimen, record.findings)
     expect(record).toMatchObject(RECORDS[specimen.id] ?? {})
 
-    for (const { path } of screenshotsOf(record)) expect(readFileSync(join(out, path)).subarray(1, 4).toString()).toBe('PNG')
+    for (const { path } of screenshotsOf(record))
+      expect(readFileSync(join(out, path)).subarray(1, 4).toString()).toBe('PNG')
     expect(record.evidence === undefined).toBe(record.verdict === 'pass')
     if (record.evidence === undefined) return
     const kept = keptEvidenceSchema.parse(JSON.parse(readFileSync(join(out, record.evidence), 'utf8')))

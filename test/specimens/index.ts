@@ -13,7 +13,18 @@ import usePage from './use-page.ts'
 /** By the short name that a recording's file has. */
 export const DSH = { npm: '0.1.0-rc.8', wheel: 'pypi:0.2.1rc2' }
 
-const GROUPS = [healthy, config, smoke, page, usePage, afterTheTurn, companions, integrations, casesAndBenchmarks, outside]
+const GROUPS = [
+  healthy,
+  config,
+  smoke,
+  page,
+  usePage,
+  afterTheTurn,
+  companions,
+  integrations,
+  casesAndBenchmarks,
+  outside,
+]
 
 /** Each specimen on each harness that it is for. */
 export const SPECIMENS = GROUPS.flatMap((group) => Object.entries<Specimen>(group)).flatMap(([id, specimen]) =>

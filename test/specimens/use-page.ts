@@ -32,7 +32,8 @@ const LISTS_NOTES = `
 
 /** Each starts without an error, and breaks when it is used. */
 const BROKEN: Record<string, PageSpecimen> = {
-  'settings-break': { page: `
+  'settings-break': {
+    page: `
     add('settings.section', { label: 'Notes' }, ({ notes }) => h('p', null, notes.length))
     add('settings.section', { id: 'empty', label: 'Empty' }, () => { h('p', null, 'never returned') })
     add('settings.general.item', {}, () => h('p', null, 'A healthy row'))
@@ -45,41 +46,71 @@ const BROKEN: Record<string, PageSpecimen> = {
       const [isOpen, setOpen] = React.useState(false)
       return h('li', null, h('button', { 'aria-expanded': isOpen, onClick: () => setOpen(true) }, 'Limits'), isOpen && limits.steps)
     })`,
- live: true, is: ['partial', ['client-broken', 'after clicking Settings > Notes, the page is blank'], ['client-broken', 'after clicking Settings > Empty, the page is blank'], ['client-broken', 'after clicking Settings > Plugins > Sync > Log'], ['client-broken', 'Plugin configuration > Limits']] },
-  'breaks-on-delete': { page: `
+    live: true,
+    is: [
+      'partial',
+      ['client-broken', 'after clicking Settings > Notes, the page is blank'],
+      ['client-broken', 'after clicking Settings > Empty, the page is blank'],
+      ['client-broken', 'after clicking Settings > Plugins > Sync > Log'],
+      ['client-broken', 'Plugin configuration > Limits'],
+    ],
+  },
+  'breaks-on-delete': {
+    page: `
     add('conversation.input.right', {}, ({ input: { draft } }) => {
       const hadText = React.useRef(false)
       hadText.current ||= draft !== ''
       return h('span', null, hadText.current ? draft.match(/\\S+/g).length : 0, ' words')
     })`,
- is: ['partial', ['client-broken', 'after deleting "is it on" from the input box with Backspace']] },
-  'views-break': { page: `
+    is: ['partial', ['client-broken', 'after deleting "is it on" from the input box with Backspace']],
+  },
+  'views-break': {
+    page: `
     add('tool.call.toolview', { key: 'job_list' }, ({ block }) => h('p', null, block.jobs.length))
     add('conversation.view', { label: 'Chart' }, ({ points }) => h('p', null, points.map(String)))`,
- is: ['partial', ['client-broken', 'after opening a session'], ['client-broken', 'after clicking Conversation > Chart']] },
-  'messages-break': { page: `
+    is: [
+      'partial',
+      ['client-broken', 'after opening a session'],
+      ['client-broken', 'after clicking Conversation > Chart'],
+    ],
+  },
+  'messages-break': {
+    page: `
     // It moves each row that is added from under React, which then fails to update the list.
     const group = (row) => row.parentNode?.matches('[data-chat-flow]') && row.tagName === 'DIV' && row.parentNode.appendChild(document.createElement('section')).append(row)
     new MutationObserver((changes) => changes.flatMap((it) => [...it.addedNodes]).forEach(group)).observe(document.body, { childList: true, subtree: true })`,
- is: ['fail', ['client-broken', 'in the page, after']] },
-  'composer-breaks': { page: `add('conversation.composer', { select: () => ({}) }, ({ draft }) => h('textarea', { rows: draft.length }))`,
- is: ['fail', ['client-broken', 'after opening a session']] },
-  'takes-no-keys': { page: `onKey((event) => event.preventDefault())`,
- is: ['fail', ['client-broken', 'the input box takes no text']] },
-  'never-sends': { page: `
+    is: ['fail', ['client-broken', 'in the page, after']],
+  },
+  'composer-breaks': {
+    page: `add('conversation.composer', { select: () => ({}) }, ({ draft }) => h('textarea', { rows: draft.length }))`,
+    is: ['fail', ['client-broken', 'after opening a session']],
+  },
+  'takes-no-keys': {
+    page: `onKey((event) => event.preventDefault())`,
+    is: ['fail', ['client-broken', 'the input box takes no text']],
+  },
+  'never-sends': {
+    page: `
     onKey((event) => { if (event.key === 'Enter') { event.preventDefault(); event.stopPropagation() } })
     document.addEventListener('click', (event) => { if (/send/i.test(event.target.closest('button')?.ariaLabel)) event.stopPropagation() }, true)`,
- is: ['fail', ['client-broken', 'neither Enter nor the Send button']] },
-  'slash-breaks': { page: `
+    is: ['fail', ['client-broken', 'neither Enter nor the Send button']],
+  },
+  'slash-breaks': {
+    page: `
     ctx.inputTriggers.registerSource({
       trigger: '/', name: 'snippets', candidates: async () => [], onPick() {},
       matchEnter: async (session, line) => session.snippets.find(line),
     })`,
- is: ['partial', ['client-broken', 'after sending "/no-such-command-here is text"']] },
-  'unseen-cover': { page: `add('shell.overlay', {}, () => h('div', { style: { position: 'fixed', inset: 0, zIndex: 999, pointerEvents: 'auto' } }))`,
- is: ['fail', ['client-broken', 'an invisible element']] },
-  'freezes': { page: `onKey((event) => { while (event.key === 'Backspace'); })`,
- is: ['fail', ['client-broken', 'Backspace, the page stops answering']] },
+    is: ['partial', ['client-broken', 'after sending "/no-such-command-here is text"']],
+  },
+  'unseen-cover': {
+    page: `add('shell.overlay', {}, () => h('div', { style: { position: 'fixed', inset: 0, zIndex: 999, pointerEvents: 'auto' } }))`,
+    is: ['fail', ['client-broken', 'an invisible element']],
+  },
+  freezes: {
+    page: `onKey((event) => { while (event.key === 'Backspace'); })`,
+    is: ['fail', ['client-broken', 'Backspace, the page stops answering']],
+  },
   'own-call-misdrawn': {
     js: toolModule('jot'),
     page: `add('tool.call.toolview', { key: 'jot' }, ({ block }) => h('p', null, block.note.title))`,
@@ -95,7 +126,8 @@ const BROKEN: Record<string, PageSpecimen> = {
 
 /** Each does something that looks like one of those faults, and works. */
 const HEALTHY: Record<string, PageSpecimen> = {
-  'many-settings': { page: `
+  'many-settings': {
+    page: `
     add('settings.section', { label: 'Account' }, () => h('p', null, 'Signed in with ', h('code', null, 'password=hunter2hunter2')))
     add('settings.section', { id: 'late', label: 'Late' }, () => {
       const [text, setText] = React.useState(null)
@@ -108,8 +140,14 @@ const HEALTHY: Record<string, PageSpecimen> = {
     })
     add('settings.section', { id: 'window', label: 'Window' }, ({ close }) => React.useEffect(close, []))
     add('conversation.view', { label: 'Board' }, () => h('button', { onClick: () => wipe() }, 'Wipe the board'))`,
- live: true, settings: { confine: true }, js: toolModule('jot'), is: ['pass'], notes: [['not-exercised', 'for lack of an answer from notes.invalid']] },
-  'own-ways': { page: `
+    live: true,
+    settings: { confine: true },
+    js: toolModule('jot'),
+    is: ['pass'],
+    notes: [['not-exercised', 'for lack of an answer from notes.invalid']],
+  },
+  'own-ways': {
+    page: `
     ctx.locale.setLocale('zh')
     onKey((event) => { if (event.key === 'Enter' && !event.ctrlKey && !event.metaKey) event.stopPropagation() })
     add('shell.overlay', {}, () => {
@@ -117,23 +155,36 @@ const HEALTHY: Record<string, PageSpecimen> = {
       const style = { position: 'fixed', inset: 0, zIndex: 999, background: '#eef', pointerEvents: 'auto' }
       return isOpen && h('div', { role: 'dialog', style }, h('button', { onClick: () => install() }, '安装'), h('button', { onClick: () => setOpen(false) }, '跳过'))
     })`,
- is: ['pass'] },
-  'own-composer': { page: `
+    is: ['pass'],
+  },
+  'own-composer': {
+    page: `
     add('conversation.composer', { select: () => ({}) }, () => h('button', null, 'Hold to talk'))
     add('sidebar.settings', { priority: -1 }, () => h('p', null, 'Settings are locked'))`,
- is: ['pass'], notes: [['not-exercised', 'the page has no input box'], ['not-exercised', 'no Settings button']] },
-  'draws-in-3d': { page: `
+    is: ['pass'],
+    notes: [
+      ['not-exercised', 'the page has no input box'],
+      ['not-exercised', 'no Settings button'],
+    ],
+  },
+  'draws-in-3d': {
+    page: `
     document.createElement('canvas').getContext('webgl')
     const drawSlowly = () => { for (const end = Date.now() + 1500; Date.now() < end; ); requestAnimationFrame(drawSlowly) }
     document.addEventListener('input', drawSlowly, { once: true })`,
- is: ['pass'], notes: [['not-exercised', 'draws in 3D']] },
-  'asks-first': { page: `
+    is: ['pass'],
+    notes: [['not-exercised', 'draws in 3D']],
+  },
+  'asks-first': {
+    page: `
     add('conversation.input.dock', {}, () => {
       const [isAsking, setAsking] = React.useState(false)
       React.useEffect(() => onKey((event) => { if (event.key === 'Enter') { event.preventDefault(); event.stopPropagation(); setAsking(true) } }), [])
       return isAsking && h('p', null, 'Send this? ', h('button', null, 'Yes'))
     })`,
- is: ['pass'], notes: [['not-exercised', 'the message is not sent']] },
+    is: ['pass'],
+    notes: [['not-exercised', 'the message is not sent']],
+  },
   'route-lacks-a-key': {
     js: serving(`(request, response) => void response.writeHead(401).end('{}')`),
     page: LISTS_NOTES,
@@ -143,5 +194,8 @@ const HEALTHY: Record<string, PageSpecimen> = {
 }
 
 export default Object.fromEntries(
-  Object.entries({ ...BROKEN, ...HEALTHY }).map(([name, specimen]) => [`page-${name}`, withPage(`page-${name}`, specimen)]),
+  Object.entries({ ...BROKEN, ...HEALTHY }).map(([name, specimen]) => [
+    `page-${name}`,
+    withPage(`page-${name}`, specimen),
+  ]),
 ) satisfies Specimens

@@ -8,7 +8,9 @@ const MAX_FAULTS = 8
 export const brokenPage: Check<'use'> = ({ use }) => {
   if (use.page?.problem !== undefined) {
     const message = `the page was not used: ${use.page.problem}`
-    return [{ code: 'not-checked', blame: 'environment', message, cause: 'the page was not used', fix: 'Drive it again.' }]
+    return [
+      { code: 'not-checked', blame: 'environment', message, cause: 'the page was not used', fix: 'Drive it again.' },
+    ]
   }
   const troubles = Map.groupBy(troublesOf(use), ({ kind }) => kind)
   const broken = (troubles.get('broken') ?? []).sort((a, b) => Number(b.isFatal) - Number(a.isFatal))
@@ -41,4 +43,3 @@ export const brokenPage: Check<'use'> = ({ use }) => {
   }
   return faults
 }
-

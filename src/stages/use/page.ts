@@ -52,7 +52,11 @@ export class PageVisitor {
     const work = async (user: User): Promise<PageUse> => {
       const problem = (await user.start()) ?? (await user.open({}, PLAIN_TEXT)).detail
       if (problem !== undefined) return { steps: [], problem }
-      const { steps, problem: noPage } = await this.#walk(user, { sessionId: user.sessionId, withCalls: [], packages: [] })
+      const { steps, problem: noPage } = await this.#walk(user, {
+        sessionId: user.sessionId,
+        withCalls: [],
+        packages: [],
+      })
       return { steps, problem: noPage }
     }
     return keptPerHarness(context, `page in use in ${this.#browser}`, pageUseSchema, () =>

@@ -31,7 +31,8 @@ export const use: Stage<'use'> = {
   name: 'use',
   needs: 'smoke',
   applies: ({ settings }) => settings.use,
-  limitMs: ({ settings }) => MAX_SLOW_STEPS * settings.smokeTimeoutMs + CALLS_LIMIT_MS + WALKS_LIMIT_MS + 2 * CONTROL_TIMEOUT_MS,
+  limitMs: ({ settings }) =>
+    MAX_SLOW_STEPS * settings.smokeTimeoutMs + CALLS_LIMIT_MS + WALKS_LIMIT_MS + 2 * CONTROL_TIMEOUT_MS,
 
   async observe(scene, earlier) {
     const { job, dsh, tree } = scene

@@ -160,7 +160,9 @@ export function inPage(packages: string[]): void {
     addedEntries() {
       if (registered.size === 0) return undefined
       const live = liveEntries()
-      return live.filter((entry) => packages.length === 0 || registered.get(entry)?.isAdded).map((entry) => nestingOf(entry, live))
+      return live
+        .filter((entry) => packages.length === 0 || registered.get(entry)?.isAdded)
+        .map((entry) => nestingOf(entry, live))
     },
     showing() {
       const tops = [...document.querySelectorAll('[data-slot], body')].flatMap(({ childNodes }) => [...childNodes])
