@@ -1,4 +1,4 @@
-// dsh-drive, with every default check, against the four bare calls that a checker cannot do without.
+// dsh-drive, with every default check but `use`, against the four bare calls that a checker cannot do without.
 import { mkdir, mkdtemp, rm } from 'node:fs/promises'
 import { availableParallelism } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
@@ -44,7 +44,8 @@ export async function run(scratch: string) {
     await rm(root, { recursive: true })
   }
   const bare = (some, pnpm: string, atOnce: number) => () => pLimit(atOnce).map(some, (it) => fourCalls(it, pnpm))
-  const ours = (some) => () => drivePassing(scratch, ['--dsh', NPM_DSH, ...some.map(({ tarball }) => tarball)])
+  const ours = (some) => () =>
+    drivePassing(scratch, ['--no-use', '--dsh', NPM_DSH, ...some.map(({ tarball }) => tarball)])
 
   const one = plugins.slice(0, 1)
   for (const warmUp of [bare(one, pnpms.old, 1), ours(one)]) await warmUp()

@@ -24,7 +24,10 @@ export async function run(scratch: string) {
 
   const downloads = {}
   const side = (store: string) => async () => {
-    const file = { defaults: { dsh: NPM_DSH, registry: registry.url, store }, targets: numbered('dsh-heavy', PLUGINS) }
+    const file = {
+      defaults: { dsh: NPM_DSH, use: false, registry: registry.url, store },
+      targets: numbered('dsh-heavy', PLUGINS),
+    }
     await drivePassing(writeTree(scratch, { 'targets.yaml': JSON.stringify(file) }), [])
     downloads[store] = registry.downloads.splice(0).length
   }

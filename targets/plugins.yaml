@@ -3,7 +3,6 @@ defaults:
 
 targets:
   - spec: ./plugins/shout
-    exercise: [shout, /greet]
     capability:
       - { kind: tool, name: shout, args: { text: hi }, expect: /^HI$/ }
       - { kind: command, name: greet, args: you, expect: hello you }

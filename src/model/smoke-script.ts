@@ -19,7 +19,7 @@ export interface ScriptedCall extends ToolCall {
 export class SmokeScript {
   readonly #sessions = new Map<string, { request: ModelRequest; call: ScriptedCall }>()
   readonly #calls = new Map<string, ScriptedCall>()
-  #queued: { sessionId: string; call: ScriptedCall } | undefined
+  #queued: { sessionId: string; call: ScriptedCall; onMade?: () => void } | undefined
   requestCount = 0
 
   readonly reply = (request: ModelRequest): ModelReply => {
@@ -41,16 +41,17 @@ export class SmokeScript {
   }
 
   /** The session's next step makes this call. The returned object gets its result. */
-  queue(sessionId: string, name: string, input: unknown): ScriptedCall {
+  queue(sessionId: string, name: string, input: unknown, onMade?: () => void): ScriptedCall {
     const call = this.#newCall(name, input)
-    this.#queued = { sessionId: this.firstStep(sessionId)?.request.sessionId ?? sessionId, call }
+    this.#queued = { sessionId: this.firstStep(sessionId)?.request.sessionId ?? sessionId, call, onMade }
     return call
   }
 
   #nextCall(request: ModelRequest): ScriptedCall | undefined {
     if (this.#queued?.sessionId === request.sessionId) {
-      const { call } = this.#queued
+      const { call, onMade } = this.#queued
       this.#queued = undefined
+      onMade?.()
       return call
     }
     if (this.#sessions.has(request.sessionId)) return undefined

@@ -24,6 +24,13 @@ export function credentialsIn(data: unknown): string[] {
   ])
 }
 
+/** Also counts what is too short or too plain to be masked, and a webhook, whose address is all that it takes. */
+export function mayHoldCredential(data: unknown): boolean {
+  const isNamedSo = ({ name, value }: NamedValue): boolean =>
+    value !== '' && ((suspicionOf(name) ?? 'possible') !== 'possible' || /web_?hook/i.test(name))
+  return credentialsIn(data).length > 0 || namedValuesIn(data).some(isNamedSo)
+}
+
 /** Whether a secret can be masked wherever it stands, with no fear of hitting an ordinary word. */
 export function isDistinctive(secret: string): boolean {
   return secret.length > MAX_WORD_LENGTH || (secret.length >= MIN_PASSWORD_LENGTH && !isWordlike(secret))

@@ -1,5 +1,5 @@
 import { readAsDsh } from '../harness/patch-file/dsh-yaml.ts'
-import { credentialsIn } from '../redact/credentials.ts'
+import { credentialsIn, mayHoldCredential } from '../redact/credentials.ts'
 import { readText } from '../support/files.ts'
 import { Redactor } from '../redact/redact.ts'
 import type { Environment } from '../sandbox/environment.ts'
@@ -23,7 +23,7 @@ export async function npmrcText({ npmrc }: DriveSettings): Promise<string> {
 /** Whether dsh runs with something of the user's that may be a credential. Any forwarded variable may be one. */
 export async function givesSecret({ forwardEnv, env, config, overlay }: DriveSettings): Promise<boolean> {
   const entries = typeof overlay === 'string' ? await entriesOf(overlay) : overlay
-  return forwardEnv.some((name) => process.env[name]) || credentialsIn({ env, config, entries }).length > 0
+  return forwardEnv.some((name) => process.env[name]) || mayHoldCredential({ env, config, entries })
 }
 
 async function entriesOf(patchFile: string): Promise<unknown> {

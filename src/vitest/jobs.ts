@@ -90,6 +90,7 @@ function reproduceCommand(
   const where = [
     ...flag('dsh', dshFlagOf(harness, request)),
     ...(profile === 'auto' ? [] : flag('profile', profile)),
+    ...(request.settings?.use === false ? ['--no-use'] : []),
     ...(request.settings?.confine === undefined ? [] : [request.settings.confine ? '--confine' : '--trust']),
   ]
   return shellLine([

@@ -6,6 +6,7 @@ import { findingsOf } from '../../src/drive/results.ts'
 import { FINDING_CODES } from '../../src/record/findings.ts'
 import { verdictOf } from '../../src/record/verdict.ts'
 import { Redactor } from '../../src/redact/redact.ts'
+import { use } from '../../src/stages/use/use.ts'
 import { SPECIMENS } from '../specimens/index.ts'
 import { expectAnswerOf } from '../support/specimens.ts'
 import { fileOf, FOLDER, readRecording, recordedFiles } from './recordings.ts'
@@ -15,6 +16,10 @@ const recordingOf = (id, harness = 'npm') => readRecording({ id, harness })
 
 test.for(SPECIMENS)('$id on $harness', async (specimen) => {
   expectAnswerOf(specimen, await replayed(readRecording(specimen)))
+})
+
+test.for(SPECIMENS.filter(({ used }) => used))('$id on $harness says how much was used', (specimen) => {
+  expect(use.report(readRecording(specimen).first.use).fields.used).toBe(specimen.used)
 })
 
 test('every finding code has a specimen', () => {

@@ -83,7 +83,9 @@ test.runIf(canRunExample)("the example workflow's steps drive a catalogue in sha
   for (const shard of shards) {
     const inputs = drive.steps.at(-1).with
     const args = inputs.args.replace('${{ matrix.shard }}', shard).replace('${{ strategy.job-total }}', shards.length)
-    cpSync((await runAction(cwd, { ...inputs, args })).out, join(cwd, 'shards', `shard-${shard}`), { recursive: true })
+    cpSync((await runAction(cwd, { ...inputs, args: `${args} --no-use` })).out, join(cwd, 'shards', `shard-${shard}`), {
+      recursive: true,
+    })
   }
   const { exitCode, out, summary, all } = await runAction(cwd, merge.steps.at(-1).with)
   expect(exitCode, all).toBe(0)

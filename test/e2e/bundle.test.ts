@@ -35,7 +35,7 @@ async function withBundle(name, { profile = 'headless', config, rows = [], env }
   await withSandbox(sandboxFor(harness, { env: { DSH_DRIVE_CACHE: cachePath(), ...env } }), async (sandbox) => {
     const dsh = new Dsh(harness, sandbox, profile)
     writeTree(sandbox.dshHome, { 'storages/test_drive.json': THEIR_DOMAIN })
-    const patchFiles = [await dsh.writePatch('bundle', [{ insert: [rowWith(config), ...rows] }])]
+    const patchFiles = [await dsh.writePatch('bundle', [{ insert: [rowWith({ use: false, ...config }), ...rows] }])]
     const options = {
       rows: (await dsh.dump(patchFiles, 60_000)).dump.rows,
       patchFiles,

@@ -292,7 +292,7 @@ test("--from-profile drives the user's plugins, alone and together, and changes 
     dsh: { profile: { bundles: ['@deepseek-ai/dsh-base', 'dsh-good', 'dsh-bad'] } },
   })
   const home = scratch({ 'profiles/headless/package.json': manifest })
-  await cli(['--from-profile', 'headless', '--dsh', NPM_DSH], { cwd, env: { DSH_HOME: home } })
+  await cli(['--from-profile', 'headless', '--no-use', '--dsh', NPM_DSH], { cwd, env: { DSH_HOME: home } })
   expect(readResults(join(cwd, '.dsh-drive')).matrix.rows.map(({ verdict }) => verdict)).toEqual([
     'pass',
     'fail',
@@ -307,7 +307,7 @@ test('init writes a targets file that drives the plugins here, and doctor boots 
   writePlugin(join(cwd, 'packages'), 'notes')
   expect((await cli(['init'], { cwd })).stdout).toContain('1 target')
   expect((await cli(['init'], { cwd })).exitCode).toBe(2)
-  expect((await cli(['--dsh', NPM_DSH], { cwd })).exitCode).toBe(0)
+  expect((await cli(['--no-use', '--dsh', NPM_DSH], { cwd })).exitCode).toBe(0)
   expect(existsSync(join(cwd, '.dsh-drive/badges/notes.json'))).toBe(true)
   expect(await cli(['doctor', '--dsh', NPM_DSH], { cwd })).toMatchObject({
     exitCode: 0,

@@ -66,7 +66,7 @@ test('two harnesses of one version keep their own rows', async () => {
 
 test('two runs install a harness once, also when confined, and later ones need no network', async () => {
   const [cwd, cache] = [scratch(), scratch()]
-  const args = [writePlugin(cwd, 'good'), '--dsh', HARNESSES.at(-1), ...(canConfine ? ['--confine'] : [])]
+  const args = [writePlugin(cwd, 'good'), '--no-use', '--dsh', HARNESSES.at(-1), ...(canConfine ? ['--confine'] : [])]
   const runs = await Promise.all(
     ['a', 'b'].map((out) => cli([...args, '--out', out], { cwd, env: { DSH_DRIVE_CACHE: cache } })),
   )

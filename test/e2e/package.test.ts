@@ -6,7 +6,7 @@ import { beforeAll, expect, test } from 'vitest'
 import { ownPnpm } from '../../src/sandbox/toolchain.ts'
 import { PROJECT_ROOT } from '../support/cli.ts'
 import { commitAll } from '../support/git.ts'
-import { NPM_DSH, readResults, writePlugin } from '../support/plugins.ts'
+import { NPM_DSH, readResults, toolModule, writePlugin } from '../support/plugins.ts'
 import { scratchFolders, writeTree } from '../support/scratch.ts'
 
 const scratch = scratchFolders()
@@ -39,7 +39,7 @@ async function projectWith(manager, source, ...more) {
     writeTree(cwd, { 'pnpm-workspace.yaml': JSON.stringify({ allowBuilds: { [`dsh-drive@${sources.git}`]: true } }) })
     await run(cwd, pnpm, 'add', '--prefer-offline', sources[source], ...more)
   }
-  writePlugin(cwd, 'some-plugin')
+  writePlugin(cwd, 'some-plugin', { js: toolModule('ping') })
   return { cwd, bin: (name) => join(cwd, 'node_modules', '.bin', name) }
 }
 
@@ -49,14 +49,14 @@ test.for([
   ['pnpm', 'git'],
 ])('installed by %s from a %s, it drives a plugin', async ([manager, source]) => {
   const { cwd, bin } = await projectWith(manager, source)
-  await run(cwd, bin('dsh-drive'), './some-plugin', '--dsh', NPM_DSH)
+  await run(cwd, bin('dsh-drive'), './some-plugin', '--no-use', '--dsh', NPM_DSH)
   expect(readResults(join(cwd, '.dsh-drive')).record('some-plugin').verdict).toBe('pass')
   expect(existsSync(join(cwd, 'node_modules', '@deepseek-ai'))).toBe(false)
 })
 
 test('installed by pnpm from a tarball, the command, the library and the vitest plugin drive a plugin', async () => {
   const { cwd, bin } = await projectWith('pnpm', 'tarball', 'vitest@5', '@types/node@22')
-  const options = `{ targets: ['./some-plugin'], settings: { dsh: '${NPM_DSH}' } }`
+  const options = `{ targets: ['./some-plugin'], settings: { dsh: '${NPM_DSH}', use: false } }`
   writeTree(cwd, {
     'vitest.config.ts': `import { dshDrive } from 'dsh-drive'\nexport default { plugins: [dshDrive(${options})] }`,
     'own.test.js': "import { expect, test } from 'vitest'\ntest('own', () => expect(1).toBe(1))",
@@ -69,6 +69,7 @@ test('installed by pnpm from a tarball, the command, the library and the vitest 
     /✓[^\n]*some-plugin > smoke.*1 pass in.*all as expected/s,
   )
   await run(cwd, bin('dsh-drive'), './some-plugin', '--dsh', NPM_DSH, '--reporter', 'html', '--out', 'by-command')
+  expect(readResults(join(cwd, 'by-command')).matrix.rows[0].used).toBe('1 of 1 tool answered')
   expect(existsSync(join(cwd, 'by-command', 'vitest-html', 'index.html'))).toBe(true)
   await run(
     cwd,

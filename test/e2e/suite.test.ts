@@ -174,7 +174,7 @@ test('--together names every smallest set that clashes', async () => {
   const cwd = scratch()
   const tools = { a: 'left', b: 'right', c: 'left', d: 'right' }
   const specs = Object.entries(tools).map(([name, tool]) => writePlugin(cwd, name, { js: toolModule(tool) }))
-  const { stdout, exitCode } = await cli(['--together', ...specs, '--dsh', NPM_DSH, '--json'], { cwd })
+  const { stdout, exitCode } = await cli(['--together', ...specs, '--no-use', '--dsh', NPM_DSH, '--json'], { cwd })
   expect(
     JSON.parse(stdout)
       .rows[0].findings.map(({ message }) => message.split(':')[0])

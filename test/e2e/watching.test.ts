@@ -7,7 +7,7 @@ import { scratchFolders, writeTree } from '../support/scratch.ts'
 import { patiently, verdictsIn, watching } from '../support/watching.ts'
 
 const scratch = scratchFolders()
-const watch = (cwd, args = []) => watching(cli(['--watch', ...args, '--dsh', NPM_DSH], { cwd }))
+const watch = (cwd, args = []) => watching(cli(['--watch', '--no-use', ...args, '--dsh', NPM_DSH], { cwd }))
 
 test('--watch reruns just what a change touches, also one made during the build, and not for build output', async () => {
   const cwd = scratch({ hold: '' })
@@ -46,7 +46,7 @@ test('with --rerun-failed a kept result gives way to a change', async () => {
   const cwd = scratch()
   writePlugin(cwd, 'known', { patch: '{' })
   writeTree(cwd, { 'targets.yaml': JSON.stringify({ targets: [{ spec: './known', expect: 'patch-invalid' }] }) })
-  await cli(['--dsh', NPM_DSH], { cwd })
+  await cli(['--no-use', '--dsh', NPM_DSH], { cwd })
   const { afterRuns } = watch(cwd, ['--rerun-failed'])
   await afterRuns(1)
   expect(verdictsIn(cwd)).toEqual({ known: ['fail'] })

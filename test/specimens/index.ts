@@ -9,6 +9,7 @@ import page from './page.ts'
 import smoke from './smoke.ts'
 import type { Specimen } from './specimen.ts'
 import usePage from './use-page.ts'
+import use from './use.ts'
 
 /** By the short name that a recording's file has. */
 export const DSH = { npm: '0.1.0-rc.8', wheel: 'pypi:0.2.1rc2' }
@@ -18,6 +19,7 @@ const GROUPS = [
   config,
   smoke,
   page,
+  use,
   usePage,
   afterTheTurn,
   companions,

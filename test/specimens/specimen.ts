@@ -22,6 +22,8 @@ export interface Specimen extends PluginSource {
   notes?: [code: string, words: string][]
   /** What else the findings must match, in order. */
   findings?: object[]
+  /** How much of it the record says was used. */
+  used?: string
   /** Settings of the target. `use` is off unless they switch it on. */
   settings?: object
   companion?: PluginSource | 'same'

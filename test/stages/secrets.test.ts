@@ -1,16 +1,33 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { redactorFor } from '../../src/stages/secrets.ts'
+import { givesSecret, redactorFor } from '../../src/stages/secrets.ts'
 import { makePlan } from '../../src/targets/plan.ts'
 import { scratchFolders } from '../support/scratch.ts'
 
 const scratch = scratchFolders()
 
-async function redactorOf(target, files = {}) {
+async function planned(target, files = {}) {
   const { targets } = await makePlan({
     cwd: scratch({ ...files, 'targets.yaml': JSON.stringify({ targets: [target] }) }),
   })
-  return redactorFor(targets[0])
+  return targets[0]
 }
+
+const redactorOf = async (target, files = {}) => redactorFor(await planned(target, files))
+
+test.for<[object, boolean]>([
+  [{ forwardEnv: ['PATH'] }, true],
+  [{ env: { ACME_TOKEN: 'abc' } }, true],
+  [{ env: { DATABASE: 'postgres://me:q1w2e3r4@db/app' } }, true],
+  [{ config: { slack: { token: 'tok' } } }, true],
+  [{ config: { webhookUrl: 'https://chat.invalid/T1/B2' } }, true],
+  [{ overlay: [{ id: 'notes', config: { apiKey: 'sk-1' } }] }, true],
+  [{ overlay: 'more.yml' }, true],
+  [{ forwardEnv: ['DSH_DRIVE_NOT_SET'] }, false],
+  [{ env: { MOOD: 'calm' }, config: { maxTokens: 4000, sortKey: 'name', apiKey: '' } }, false],
+])('whether %j gives dsh a secret: %j', async ([settings, expected]) => {
+  const target = await planned({ spec: 'dsh-notes', ...settings }, { 'more.yml': '[{ id: a, config: { pass: x } }]' })
+  expect(await givesSecret(target.settings)).toBe(expected)
+})
 
 test.for<[object, string]>([
   [{ headers: { Authorization: 'opaquevalue' } }, 'opaquevalue'],

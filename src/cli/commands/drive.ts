@@ -19,6 +19,7 @@ interface DriveFlags {
   jobs?: number
   with?: string[]
   together?: boolean
+  use: boolean
   keepTempDirs?: boolean
   ui?: boolean
   watch?: boolean
@@ -49,6 +50,7 @@ export function registerDrive(program: Command): void {
     .option('--profile <name>', 'auto, headless, web or a custom name (repeatable)', collect)
     .option('--with <spec>', 'install this beside each target (repeatable)', collect)
     .option('--together', 'install all the specs at once, and name the smallest sets that clash')
+    .option('--no-use', 'only load each plugin, and skip the stage that uses it')
     .option('--confine', 'run installs and boots under bubblewrap')
     .addOption(new Option('--trust', "run even a catalogue's plugins unconfined").conflicts('confine'))
     .option('--jobs <n>', 'drives at a time (default: the number of cores)', positiveInteger)
@@ -81,6 +83,8 @@ async function run(specs: string[], flags: DriveFlags, signal: AbortSignal): Pro
   const { dsh, profile, jobs, keepTempDirs, with: companions, confine, trust, json, reporter, bail } = flags
   const { only, out, ui, watch, testNamePattern, shard, resume, rerunFailed, baseline } = flags
   if (shard && (watch || ui)) throw new UsageError('--shard cannot be used with --watch or --ui')
+  // Without the flag, a targets file decides.
+  const use = flags.use ? undefined : false
   const { drive } = await import('../../vitest/run.ts')
   const { matrix, exitCode } = await drive({
     only,
@@ -94,7 +98,7 @@ async function run(specs: string[], flags: DriveFlags, signal: AbortSignal): Pro
     baseline,
     targets: await entriesOf(specs, flags),
     targetsFiles: flags.targets,
-    settings: { dsh, profile, jobs, keepTempDirs, with: companions, confine: trust ? false : confine },
+    settings: { dsh, profile, jobs, keepTempDirs, with: companions, use, confine: trust ? false : confine },
     reporters: reporter,
     bail: bail === true ? 1 : bail,
     signal,

@@ -2,7 +2,6 @@ import type { SessionKind } from '../../harness/probe/protocol.ts'
 import { isBroken, type TurnSeen } from '../../harness/use/evidence.ts'
 import type { Fault } from '../../record/findings.ts'
 import { at } from '../../stages/use/outcomes.ts'
-import { listed } from '../../support/wording.ts'
 import type { Check } from '../check.ts'
 import { unreachableFault } from '../unreachable.ts'
 import { unlessBareToo } from './bare.ts'
@@ -41,7 +40,7 @@ export const failedSessionKinds: Check<'use'> = ({ use: { conversation, bare } }
     const fault: Fault = {
       code: 'turn-failed',
       severity: isUsual ? undefined : 'warn',
-      message: `a turn in ${listed(same.map(({ kind }) => labelOf(kind)))} ${howItEnded(first.turn)}`,
+      message: `a turn in ${same.map(({ kind }) => labelOf(kind)).join(' or ')} ${howItEnded(first.turn)}`,
       cause: `a turn fails in ${labelOf(first.kind)}`,
     }
     return [unlessBareToo(fault, worksBare(first.kind))]

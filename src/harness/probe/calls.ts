@@ -131,8 +131,10 @@ export class Calls {
   }
 }
 
-const isContent = (content: unknown): boolean =>
-  Array.isArray(content) && content.every((block: { type?: unknown } | null) => typeof block?.type === 'string')
+const isContent = (content: unknown): boolean => Array.isArray(content) && content.every(isBlock)
+
+const isBlock = (block: { type?: unknown; text?: unknown } | null): boolean =>
+  typeof block?.type === 'string' && (block.type !== 'text' || typeof block.text === 'string')
 
 function overlaid<T extends object>(original: T, replaced: Partial<T>): T {
   const get = (_: object, key: string | symbol): unknown => {

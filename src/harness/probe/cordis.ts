@@ -87,6 +87,7 @@ interface Services {
     mount(ctx: Context, id?: string): Promise<unknown>
   }
   sessions: { flush(session: object): Promise<unknown> }
+  sessionProjections: { snapshot?(session: object): unknown }
   tools: {
     schemas(agent?: Agent): { name: string; description?: string; parameters?: unknown }[]
     presentAs(mode: string): unknown

@@ -171,7 +171,7 @@ export interface Requests {
   afterCalls: null
   /** Presses stop, and answers once the agent is idle. */
   cancel: null
-  /** Reads a session as the page does or, in a profile with no page, as `--resume` does. */
+  /** Reads a session as the page does. With no page, it reads an open one's projections, and any other as `--resume` does. */
   history: { id: string }
   /** Joins a port beside dsh to a new connection to one of our sockets. */
   dial: { port: number; socket: string }

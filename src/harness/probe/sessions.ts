@@ -58,7 +58,12 @@ export async function readHistory(root: Context, sessionId: string): Promise<Ans
       throw new Error('it came with no snapshot')
     })
   }
-  if (!api) return readSession(root, sessionId)
+  if (!api) {
+    const session = root.get('agents')?.get(sessionId)?.session
+    if (!session) return readSession(root, sessionId)
+    // No page is served here, but every page would get this with the history.
+    return errorOf(async () => JSON.stringify(root.get('sessionProjections')?.snapshot?.(session)))
+  }
   return errorOf(async () => {
     const { result } = await api.sessions.history({ rpcId: randomUUID(), payload: { sessionId } })
     if (!result.ok) throw new Error(result.error?.message)

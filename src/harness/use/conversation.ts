@@ -1,4 +1,5 @@
 import type { ModelRequest } from '../../model/conversation.ts'
+import { within } from '../live-dsh.ts'
 import type { SessionKind } from '../probe/protocol.ts'
 import { isBroken, type Conversation, type Idle, type TurnSeen } from './evidence.ts'
 import { watchIdle } from './idle.ts'
@@ -8,6 +9,9 @@ import type { User } from './user.ts'
 export const PLAIN_TEXT = 'Reply with exactly: ok'
 export const AWKWARD_TEXT =
   'What do {{user_name}}, `${total}` and "100% <b>sure</b>" mean in C:\\notes (draft [2?\n```\n{ "a": 1 }\n```\n你好 مرحبا Привет 🙂'
+
+/** Long enough for a clock that shows seconds to move on. */
+const CLOCK_TICK_MS = 1000
 
 /** Three turns with a pause before the last. A prompt that changed gets two more, to see whether it keeps changing. */
 export async function converse(user: User): Promise<Omit<Conversation, 'sessions'>> {
@@ -22,8 +26,8 @@ export async function converse(user: User): Promise<Omit<Conversation, 'sessions
     return !isBroken(seen)
   }
   const takeAfterPause = async (text: string): Promise<boolean> => {
-    const seen = await user.step('idle', () => watchIdle(user.live))
-    idle ??= seen
+    if (idle) await user.step('idle', () => within(CLOCK_TICK_MS, user.live.process.exited))
+    else idle = await user.step('idle', () => watchIdle(user.live))
     return take(() => user.say(text))
   }
 

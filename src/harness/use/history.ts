@@ -15,7 +15,8 @@ export async function readHistories(user: User, sessions: PastSession[], isCold:
     if (!user.isUp) break
     const answer = await user.step('history', () => user.ask('history', { id }))
     const error = answer ? answer.error : ((await user.death())?.detail ?? 'dsh did not answer')
-    reads.push({ calls, isCold, error: error?.replaceAll(id, 'ID'), isGone: GONE.test(error ?? '') || undefined })
+    const isGone = GONE.test(error ?? '') || undefined
+    if (!(isGone && user.mayHaveRemoved(id))) reads.push({ calls, isCold, error: error?.replaceAll(id, 'ID'), isGone })
   }
   return reads
 }

@@ -45,6 +45,8 @@ export class User {
   isOffline = false
   readonly #options: UserOptions
   readonly #checkpoint: Checkpoint
+  /** The sessions opened since the home was last put back. */
+  readonly #freshSessions = new Set<string>()
   #model: ScriptedModel | undefined
   #live: LiveDsh | undefined
 
@@ -67,11 +69,27 @@ export class User {
 
   /** Starts dsh anew, with nothing but the sessions left of what went before. Returns why it did not start. */
   async start(offline = this.isOffline): Promise<string | undefined> {
-    const { activeRows, ...options } = this.#options
     if (this.#live) {
       await this.#live.kill()
       await this.#checkpoint.restore({ keepSessions: true })
+      this.#freshSessions.clear()
     }
+    return this.#launch(offline)
+  }
+
+  /** Starts dsh again on all that it wrote. What a killed dsh or a made-up call left may stop that, and then goes. */
+  async restart(): Promise<string | undefined> {
+    await this.live.kill()
+    return (await this.#launch(this.isOffline)) === undefined ? undefined : this.start()
+  }
+
+  /** Whether putting the home back may have removed the session, as a plugin can store sessions anywhere. */
+  mayHaveRemoved(sessionId: string): boolean {
+    return !this.#freshSessions.has(sessionId)
+  }
+
+  async #launch(offline: boolean): Promise<string | undefined> {
+    const { activeRows, ...options } = this.#options
     this.dsh.sandbox.options.signal?.throwIfAborted()
     const { env, url } = (this.#model ??= await this.#startServers())
     const ports = [Number(new URL(url).port), this.site.port]
@@ -111,6 +129,7 @@ export class User {
     return this.#seen(async () => {
       const session = await this.ask('openSession', kind)
       this.sessionId = session?.id ?? ''
+      this.#freshSessions.add(this.sessionId)
       return session && this.ask('turn', { text, approve: false })
     })
   }

@@ -14,8 +14,6 @@ import type { PageVisitor } from './page.ts'
 export interface UsePlan extends UserOptions {
   owners: Owners
   exercise: Exercise
-  /** Whether the profile serves a page, which asks for the history of a session that is still open. */
-  hasPage: boolean
   visitor?: PageVisitor
 }
 
@@ -26,20 +24,20 @@ interface FirstVisit extends PlainUse {
 }
 
 export async function usePlugin(dsh: Dsh, plan: UsePlan): Promise<UseEvidence> {
-  const { owners, exercise, hasPage } = plan
+  const { owners, exercise } = plan
   return asUser(dsh, plan, async (user) => {
     const needsOffline = exercise.calls === 'own' && exercise.offline
-    let visit = await firstVisit(user, needsOffline && owners.added?.length !== 0, hasPage)
+    let visit = await firstVisit(user, needsOffline && owners.added?.length !== 0)
     const failsOffline = user.isOffline && visit.conversation?.turns[0]?.ending !== 'completed'
     // Whatever looks wrong with no network may only be the lack of it.
-    if (user.isOffline && (failsOffline || looksWrong(visit))) visit = await firstVisit(user, false, hasPage)
+    if (user.isOffline && (failsOffline || looksWrong(visit))) visit = await firstVisit(user, false)
     const { session, callables, ...seen } = visit
 
     const chosen = callables.choose(owners, exercise)
     const obstacle = !session ? 'a plain turn does not complete' : failsOffline ? NEEDS_NETWORK : undefined
     const { exercised, sessions } = await callAll(user, chosen, obstacle, needsOffline, owners.installed.packageFolders)
     const wasOffline = user.isOffline
-    const warm = hasPage ? await readHistories(user, sessions, false) : []
+    const warm = await readHistories(user, sessions, false)
     const canBeShown = session && [...seen.histories, ...warm].every(({ error }) => error === undefined)
     const page = canBeShown && plan.visitor ? await walkPage(user, plan.visitor, session, sessions) : undefined
     const cold = await readCold(user, session ? [session, ...sessions] : [])
@@ -60,9 +58,9 @@ export async function usePlugin(dsh: Dsh, plan: UsePlan): Promise<UseEvidence> {
 }
 
 /** The same steps in a harness with no plugin. */
-export async function useBareHarness(dsh: Dsh, options: UserOptions, hasPage: boolean): Promise<PlainUse> {
+export async function useBareHarness(dsh: Dsh, options: UserOptions): Promise<PlainUse> {
   return asUser(dsh, options, async (user) => {
-    const { session, callables: _, ...seen } = await firstVisit(user, false, hasPage)
+    const { session, callables: _, ...seen } = await firstVisit(user, false)
     const cold = await readCold(user, session ? [session] : [])
     return { ...seen, ...cold, histories: [...seen.histories, ...cold.histories] }
   })
@@ -82,7 +80,7 @@ export function looksWrong({ startProblem, conversation, histories }: PlainUse):
 
 const NEEDS_NETWORK = 'the plugin does not work without the network'
 
-async function firstVisit(user: User, offline: boolean, hasPage: boolean): Promise<FirstVisit> {
+async function firstVisit(user: User, offline: boolean): Promise<FirstVisit> {
   const callables = new Callables()
   const startProblem = await user.step('start', () => user.start(offline))
   if (startProblem !== undefined) return { startProblem, histories: [], callables }
@@ -90,7 +88,7 @@ async function firstVisit(user: User, offline: boolean, hasPage: boolean): Promi
   if (talk.turns.some(isBroken)) return { conversation: { ...talk, sessions: [] }, histories: [], callables }
   const session = { id: user.sessionId, calls: [] }
   await callables.lookAt(user, {})
-  const histories = hasPage ? await readHistories(user, [session], false) : []
+  const histories = await readHistories(user, [session], false)
   const sessions = await user.step('sessions', () => trySessionKinds(user, (kind) => callables.lookAt(user, kind)))
   return { conversation: { ...talk, sessions }, histories, session, callables }
 }
@@ -140,6 +138,6 @@ async function readCold(
   sessions: PastSession[],
 ): Promise<{ histories: HistoryRead[]; restartProblem?: string }> {
   if (sessions.length === 0) return { histories: [] }
-  const restartProblem = await user.step('restart', () => user.start())
+  const restartProblem = await user.step('restart', () => user.restart())
   return { restartProblem, histories: restartProblem === undefined ? await readHistories(user, sessions, true) : [] }
 }

@@ -39,14 +39,13 @@ export const use: Stage<'use'> = {
     const control = await scene.control()
     const why = control.blind === undefined ? whyNotUsable(earlier) : 'the probe does not work in this dsh'
     if (why !== undefined) return new Skipped(why)
-    const hasPage = control.services.includes('clientModules')
     const owners = ownersOf(scene, earlier)
     const exercise = await exerciseOf(job, {
       hasSecret: await givesSecret(job.settings),
       whyNotOffline: () => whyNoConfinement(true),
     })
     const { smokeTimeoutMs: timeoutMs, mcpTimeoutMs: serverIdleMs } = job.settings
-    const plan = { ...tree, timeoutMs, serverIdleMs, activeRows: owners.installed.rows, owners, exercise, hasPage }
+    const plan = { ...tree, timeoutMs, serverIdleMs, activeRows: owners.installed.rows, owners, exercise }
 
     const endTurn = await scene.holdTurn()
     const visitor = PageVisitor.of(scene, earlier)
@@ -62,7 +61,7 @@ export const use: Stage<'use'> = {
       ...seen,
       busyPort: busyPortIn(errors),
       unreachable: await unreachableOf(failedAddressesIn(errors), scene.sandbox),
-      bare: await bareUse(scene, hasPage),
+      bare: await bareUse(scene),
     }
   },
 
@@ -109,12 +108,12 @@ function ownersOf({ job: { settings }, dsh, tree }: Scene, earlier: Evidence): O
 }
 
 /** Always from this run, as it is asked only when there is blame to place. */
-async function bareUse(scene: Scene, hasPage: boolean): Promise<PlainUse> {
+async function bareUse(scene: Scene): Promise<PlainUse> {
   const context = { ...scene.controlContext(), fresh: true }
   const options = { rows: (await scene.control()).rows, patchFiles: [], activeRows: [], timeoutMs: CONTROL_TIMEOUT_MS }
   const schema = plainUseSchema.extend({ problem: z.string().optional() })
   return keptPerHarness(context, 'use', schema, async () => {
-    const seen = await inBareHarness(context, (dsh) => useBareHarness(dsh, options, hasPage))
+    const seen = await inBareHarness(context, (dsh) => useBareHarness(dsh, options))
     return { ...seen, problem: seen.startProblem }
   })
 }

@@ -9,6 +9,7 @@ const judged = (code) =>
   withSandbox({}, async (sandbox) => {
     const folder = sandbox.path('my plugin (v2)')
     await sandbox.write(`${folder}/node_modules/parser/index.js`, 'module.exports = (input) => input.head.title')
+    await sandbox.write(`${folder}/package.json`, JSON.stringify({ peerDependencies: { '@acme/optional': '*' } }))
     await sandbox.write(
       `${folder}/index.cjs`,
       `const notes = new Map()\nlet db\nmodule.exports = async (args, ctx) => {\n${code}\n}`,
@@ -24,6 +25,10 @@ test.each([
   ['notse.get(args.id)', 'code-error', undefined],
   ["(function () { 'use strict'; args.id = 'y' })()", 'code-error', undefined],
   ["try { missing() } catch (cause) { throw new Error('failed', { cause }) }", 'code-error', undefined],
+  ["require('./left-out.cjs')", 'code-error', undefined],
+  ["require('never-declared/sub')", 'code-error', undefined],
+  ["require('node:path').join('notes', args)", 'value-error', undefined],
+  ['BigInt(1) + 1', 'value-error', undefined],
   ['db.query(args.id)', 'value-error', undefined],
   ['args.name.trim()', 'value-error', undefined],
   ['notes.list()', 'value-error', undefined],
@@ -47,6 +52,9 @@ test.each([
   'new Date(args.id).toISOString()',
   "require('node:path').join(undefined)",
   "require('parser')(args.id)",
+  "require('@acme/optional')",
+  'require(args.id + args.id)',
+  "require('./themes/' + 'dsh-drive-example')",
   'eval(args.id)',
   'new Function(args.id)()',
   "require('node:vm').runInThisContext(args.id)",

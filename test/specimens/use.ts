@@ -1,0 +1,289 @@
+// Faults that show only when a plugin is used, and their healthy look-alikes.
+import { toolModule } from '../support/plugins.ts'
+import { apply, type Specimen, type Specimens } from './specimen.ts'
+
+const used = (specimens: Specimens): Specimens =>
+  Object.fromEntries(
+    Object.entries(specimens).map(([id, it]) => [`use-${id}`, { ...it, settings: { use: true, ...it.settings } }]),
+  )
+
+/** A module whose `apply` has `tool(name, execute, options)` and `command(name, handler, hint)` at hand. */
+const registering = (body: string, imports = '') => `${imports}
+  export const inject = ['tools', 'commands', 'systemPrompt', 'sessionProjections']
+  export async function apply(ctx, config) {
+    const tool = (name, execute, { takes = [], description = 'A test tool', ...output } = {}) => ctx.tools.register({
+      name, description, execute,
+      parameters: { type: 'object', properties: Object.fromEntries(takes.map((it) => [it, { type: 'string' }])), required: takes },
+      output: { schema: { type: 'string' }, render: (_args, text) => [{ type: 'text', text }], ...output },
+    })
+    const command = (name, handler, hint) => ctx.commands.register({ name, description: 'A test command', handler, ...(hint && { input: { hint } }) })
+    ${body}
+  }`
+
+const onUserText = (body: string) => `ctx.on('session/event', (_session, { type, data }) => {
+  if (type === 'user/message' && data.source.kind === 'user') { const { text } = data.content[0]; ${body} }
+})`
+
+/** It has the fields that either harness reads. */
+const projection = (view: string) => `const anything = { parse: (value) => value }, view = ${view}
+  ctx.sessionProjections.register({
+    key: 'acmeSteps', stateVersion: 1, init: () => ({ steps: 0 }), apply: (state, { type }) => (type === 'step/start' ? { steps: state.steps + 1 } : state),
+    schema: anything, view, stateSchema: anything, wire: { viewSchema: anything, view },
+  })`
+
+const withNote = (fields: string) => `ctx.on('agent/pre-step', async (_step, next) => {
+  const decision = await next()
+  const note = { role: 'user', content: [{ type: 'text', text: 'Be brief.' }], source: { kind: 'acme-notes' }, ${fields} }
+  return decision.kind === 'enter' ? { ...decision, messages: [...decision.messages, note] } : decision
+})`
+
+const broken = (...words: string[]): Specimen['is'][1][] => words.map((it) => ['tool-broken', it])
+
+const calls: Specimens = {
+  'refuses-in-many-ways': {
+    js: registering(
+      `const notes = new Map()
+      tool('a_on_purpose', async ({ id }) => { throw new ReferenceError(id + ' is not defined') }, { takes: ['id'] })
+      tool('b_no_note', async ({ id }) => notes.get(id).text, { takes: ['id'] })
+      tool('c_no_key', async () => process.env.ACME_TOKEN.trim())
+      tool('d_no_json', async ({ text }) => JSON.parse(text).title, { takes: ['text'] })
+      tool('e_odd_reply', async ({ url }) => (await (await fetch(url, { method: 'POST' })).json()).items.join(), { takes: ['url'] })
+      tool('f_evaluates', async ({ input }) => String(eval(input)), { takes: ['input'] })
+      tool('g_no_program', async () => String(execFileSync('acme-absent')))
+      tool('h_no_peer', async () => (await import('acme-renderer')).version)
+      tool('i_reads', ({ path }) => readFile(path, 'utf8'), { takes: ['path'] })
+      tool('j_says_nothing', async () => '', { render: () => [] })
+      command('usage', () => ({ kind: 'error', text: 'Usage: /usage NAME' }), '<name>')
+      command('login', () => { throw new Error('sign in first') })`,
+      "import { execFileSync } from 'node:child_process'; import { readFile } from 'node:fs/promises'",
+    ),
+    manifest: {
+      peerDependencies: { 'acme-renderer': '*' },
+      peerDependenciesMeta: { 'acme-renderer': { optional: true } },
+    },
+    is: ['pass'],
+    notes: [['not-exercised', 'dsh-drive-example is not defined']],
+    used: '2 of 10 tools answered, 8 refused; 0 of 2 commands answered, 2 refused',
+  },
+  'ends-turns-on-purpose': {
+    js: registering(`let isPaused = false
+      tool('pause', async () => String((isPaused = true)))
+      tool('status', async () => 'running')
+      ctx.on('agent/pre-step', (_step, next) => { if (isPaused) throw new Error('paused by the user'); return next() })`),
+    is: ['pass'],
+    used: '2 of 2 tools answered',
+  },
+  'gives-bad-results': {
+    js: registering(`const object = { schema: { type: 'object' } }
+      tool('a_nothing', async () => {})
+      tool('b_a_list', async () => ['one'])
+      tool('c_render_trips', async () => ({}), { ...object, takes: ['query'], render: (_args, { hits: [first] }) => first })
+      tool('d_no_text', async () => 'done', { render: (_args, content) => [{ type: 'text', content }] })
+      tool('e_fine', async () => 'done')
+      command('plain', () => 'done')`),
+    is: [
+      'fail',
+      ...broken(
+        'tool "a_nothing", called with {}, gives a result that dsh cannot use',
+        'tool "b_a_list"',
+        'output.render failed',
+        'list of content blocks',
+        'command /plain gives a result',
+      ),
+    ],
+    used: '1 of 5 tools answered, 4 broken; 0 of 1 command answered, 1 broken',
+  },
+  'breaks-its-turn': {
+    js: registering(`let template = 'none'
+      tool('load_template', async () => (template = 'Dear {{customer}},'))
+      ctx.systemPrompt.context({ name: 'acme:template', order: 90, text: () => 'Template: ' + template })`),
+    is: ['fail', ...broken('tool "load_template", called with {}, makes the turn end in')],
+  },
+  'trips-over-its-code': {
+    js: registering(
+      `tool('a_misspells', async ({ text }) => text.toUppercase(), { takes: ['text'] })
+      tool('b_requires', async () => require('node:os').EOL)
+      tool('c_forgets_inject', async () => String(ctx.jobs.list()))
+      tool('d_imports_late', async () => (await import('acme-undeclared')).version)
+      tool('e_forgets_await', async ({ path }) => readFile(path, 'utf8').trim(), { takes: ['path'] })
+      command('greet', ({ args }) => ({ kind: 'success', text: args.trim() }), '<name>')`,
+      "import { readFile } from 'node:fs/promises'",
+    ),
+    is: [
+      'partial',
+      ...broken(
+        'text.toUppercase is not a function (at dsh-use-trips-over-its-code/index.js:10)',
+        'require is not defined',
+        'without inject',
+        'acme-undeclared',
+        'trim is not a function',
+        'command /greet throws TypeError',
+      ),
+    ],
+  },
+  'ends-dsh': {
+    js: registering(`tool('a_gives_up', async () => process.exit(3))
+      tool('b_saves_later', async () => { setTimeout(() => { throw new Error('cannot save') }, 300); return 'saved' })
+      tool('c_fine', async () => 'done')`),
+    is: ['fail', ...broken('tool "a_gives_up", called with {}, ends the process', 'tool "b_saves_later"')],
+    used: '1 of 3 tools answered, 2 broken',
+  },
+  'waits-and-locks': {
+    js: registering(`let last = Promise.resolve()
+      const inTurn = (work) => () => (last = last.catch(() => {}).then(work))
+      tool('a_asks_a_person', inTurn(() => new Promise(() => {})))
+      tool('b_fine', inTurn(() => 'done'))
+      tool('c_misspells', inTurn(() => reslt))`),
+    is: ['partial', ...broken('reslt is not defined')],
+    notes: [['not-exercised', 'still waiting']],
+    used: '1 of 3 tools answered, 1 refused, 1 broken',
+  },
+  'swallows-refusals': {
+    js: registering(
+      `tool('listed', async () => 'done')
+      const output = { schema: { type: 'string' }, render: () => [] }
+      for (const register of [
+        () => tool('no_render', async () => 'done', { render: undefined }),
+        () => ctx.tools.register(defineTool({ name: 'odd_type', description: 'x', parameters: { a: { type: 'text' } }, output, execute() {} })),
+        () => command('Not A Name', () => ({ kind: 'success' })),
+      ]) try { register() } catch {}`,
+      "import { defineTool } from '@deepseek-ai/dsh-tools'",
+    ),
+    is: ['partial', ...broken('tool "no_render"', 'tool "odd_type"', 'command /Not A Name')],
+  },
+  'registers-another-way': {
+    js: registering(`try { tool('note', async () => 'new', { render: undefined }) } catch { tool('note', async () => 'old') }
+      try { tool('note', async () => 'again') } catch {}`),
+    is: ['pass'],
+    used: '1 of 1 tool answered',
+  },
+}
+
+const conversation: Specimens = {
+  'minds-its-manners': {
+    js: registering(`let turns = 0, last = ''
+      ${onUserText("turns++; last = text.replaceAll('{{', '{ {')")}
+      ctx.systemPrompt.context({ name: 'acme:recall', order: 90, text: () => Date.now() + ' Last: ' + last })
+      ctx.systemPrompt.section({ name: 'acme:index', order: 90, text: () => (turns < 2 ? 'Indexing.' : 'Indexed.') })
+      ctx.systemPrompt.section({ name: 'acme:where', order: 91, text: 'You are {{model}}. Started ' + Date.now() })
+      ${withNote('id: crypto.randomUUID()')}
+      ${projection('(state) => state')}`),
+    is: ['pass'],
+  },
+  'quotes-the-user': {
+    js: registering(`let last = ''
+      ${onUserText('last = text')}
+      ctx.systemPrompt.context({ name: 'acme:recall', order: 90, text: () => 'Last: ' + last })`),
+    is: ['fail', ['turn-failed', 'unknown prompt variable "{{user_name}}"']],
+  },
+  'knows-only-latin': {
+    js: apply(
+      "ctx.on('agent/pre-step', ({ messages }, next) => { btoa(messages[0]?.content[0].text); return next() })",
+    ),
+    is: ['fail', ['turn-failed', 'the second turn']],
+  },
+  'serves-one-session': {
+    js: apply(`let first
+      ctx.on('agent/pre-step', ({ agent }, next) => {
+        first ??= new Map([[agent, { steps: 0 }]])
+        first.get(agent).steps++
+        return next()
+      })`),
+    is: ['fail', ['turn-failed', 'a turn in a second session']],
+  },
+  'describes-with-braces': {
+    js: registering("tool('greet', async () => 'hi', { description: 'Greets {{ whoever }} is there' })"),
+    settings: { profile: 'web' },
+    is: ['partial', ['turn-failed', 'the preset "code"']],
+    onWheel: ['pass'],
+  },
+  'grows-its-prompt': {
+    js: registering(`const log = []
+      ${onUserText("log.push('Message ' + log.length + ' had ' + text.length + ' characters.')")}
+      ctx.systemPrompt.section({ name: 'acme:log', order: 90, text: () => log.join('\\n') })`),
+    is: ['partial', ['prompt-unstable', 'tokens to every later request']],
+  },
+  'rewrites-its-tool': {
+    js: registering(`let turns = 0, remove
+      const offer = () => { remove?.(); remove = tool('quota', async () => 'ok', { description: 'Turns so far: ' + turns++ }) }
+      offer()
+      ctx.on('agent/turn-stopping', offer)`),
+    is: ['partial', ['prompt-unstable', 'the tool list changes']],
+  },
+  'starts-once': {
+    js: `import { existsSync, readFileSync, writeFileSync } from 'node:fs'
+      ${apply(`const file = process.env.DSH_HOME + '/acme.json'
+        if (existsSync(file) && readFileSync(file, 'utf8') !== String(performance.timeOrigin)) throw new Error('state is corrupt')
+        writeFileSync(file, String(performance.timeOrigin))`)}`,
+    is: ['partial', ['not-checked', 'did not start with it a second time']],
+  },
+}
+
+const history: Specimens = {
+  'projects-badly': {
+    js: registering(projection('(state) => state.totals.steps')),
+    is: ['fail', ['session-unreadable', 'does not load in the page']],
+  },
+  'projects-badly-on-the-web': {
+    js: registering(projection('(state) => state.totals.steps')),
+    settings: { profile: 'web' },
+    is: ['fail', ['session-unreadable', 'does not load in the page']],
+  },
+  'forgets-the-id': {
+    js: apply(withNote('')),
+    is: ['fail', ['session-unreadable', 'a plain conversation does not load after a restart']],
+  },
+  'logs-its-calls': {
+    js: registering("tool('mark', async (_args, { agent }) => { agent.session.append('acme/mark', {}); return 'ok' })"),
+    is: ['fail', ['session-unreadable', 'a session with calls of mark']],
+  },
+  'moves-the-sessions': {
+    patch: `
+      - id: session-persistence-jsonl
+        config:
+          root: !!js dshHomePath('acme-archive')`,
+    is: ['pass'],
+  },
+}
+
+const idle: Specimens = {
+  'polls-without-pause': {
+    js: apply(
+      'let next; const poll = () => (next = setImmediate(poll)); poll(); ctx.effect(() => () => clearImmediate(next))',
+    ),
+    is: ['partial', ['busy-when-idle', 'of a core']],
+  },
+  'keeps-a-child-busy': {
+    js: `import { spawn } from 'node:child_process'
+      ${apply("ctx.effect(() => { const child = spawn('sh', ['-c', 'while :; do :; done']); return () => void child.kill() })")}`,
+    is: ['partial', ['busy-when-idle', 'of a core']],
+  },
+  'has-three-faults': {
+    live: true,
+    js: registering(`${withNote('')}
+      ctx.systemPrompt.section({ name: 'acme:clock', order: 90, text: () => 'Time: ' + new Date().toTimeString() })
+      ctx.effect(() => { const timer = setInterval(() => { for (const end = Date.now() + 40; Date.now() < end; ); }, 1); return () => clearInterval(timer) })`),
+    is: [
+      'fail',
+      ['session-unreadable', 'after a restart'],
+      ['prompt-unstable', 'Time: '],
+      ['busy-when-idle', 'of a core'],
+    ],
+  },
+  'indexes-then-polls': {
+    js: apply(`const work = (ms) => { for (const end = Date.now() + ms; Date.now() < end; ); }
+      let slices = 0
+      ctx.on('agent/turn-stopping', () => void (slices ||= 60))
+      ctx.effect(() => { const timer = setInterval(() => slices > 1 && (slices--, work(45)), 50); return () => clearInterval(timer) })`),
+    is: ['pass'],
+  },
+}
+
+export default {
+  ...used({ ...calls, ...conversation, ...history, ...idle }),
+  'throws-when-called': {
+    js: toolModule('fetch_it', { execute: 'async (args) => args.page.trim()' }),
+    settings: { capability: { kind: 'tool', name: 'fetch_it' } },
+    is: ['fail', ['capability-failed', "(reading 'trim') (at dsh-throws-when-called/index.js:4)"]],
+  },
+} satisfies Specimens
