@@ -3,9 +3,7 @@ defaults:
 
 targets:
   - spec: ./plugins/shout
-    capability:
-      - { kind: tool, name: shout, args: { text: hi }, expect: /^HI$/ }
-      - { kind: command, name: greet, args: you, expect: hello you }
+    tests: ./plugins/shout/*.test.js
 
   # These two are broken on purpose, to show what a caught fault looks like.
   - { spec: ./plugins/takes-bash, expect: name-clash }

@@ -88,6 +88,13 @@ function stagesOf(record: DriveRecord): PageDetails['stages'] {
     summary: [name, input, detail].filter(Boolean).join(' '),
     output: '',
   }))
-  const parts: Partial<Record<string, PageDetails['stages']>> = { cases, use: calls }
+  const tests = (record.stages.tests?.results ?? []).map(({ name, status, durationMs, summary }) => ({
+    name: 'file',
+    status,
+    time: duration(durationMs),
+    summary: `${name}: ${summary}`,
+    output: '',
+  }))
+  const parts: Partial<Record<string, PageDetails['stages']>> = { tests, cases, use: calls }
   return stages.flatMap((stage) => [stage, ...(parts[stage.name] ?? [])])
 }

@@ -8,7 +8,7 @@ import { findPython, resolveNpmVersion, type InstallContext } from '../harness/i
 import { PINNED_VERSION } from '../harness/default-harness.ts'
 import { messageOf } from '../support/errors.ts'
 import { Redactor } from '../redact/redact.ts'
-import { counted } from '../support/wording.ts'
+import { counted, duration } from '../support/wording.ts'
 import { whyNoConfinement } from '../sandbox/confine.ts'
 import { readRegistrySettings } from '../sandbox/registry-settings.ts'
 import { TempRoot, withTempRoot } from '../sandbox/temp-root.ts'
@@ -23,11 +23,15 @@ export interface Check {
   detail: string
 }
 
+const REGISTRY_LIMIT_MS = 5000
+/** The name of the check that stands in for those of a harness. */
+export const NO_HARNESS = 'dsh'
+
 const MARKS = { ok: styleText('green', '✓'), warn: styleText('yellow', '!'), fail: styleText('red', '✗') }
 
 export const renderCheck = ({ name, status, detail }: Check): string => `${MARKS[status]} ${name}: ${detail}`
 
-/** Each check as it ends. The harnesses come last, as they may have to be installed. */
+/** Each check as it ends. Only a harness that is named is installed; with none named, it is the one on PATH. */
 export async function* examine(
   names: string[] | undefined,
   host: Pick<InstallContext, 'signal' | 'notify'>,
@@ -42,16 +46,25 @@ export async function* examine(
   yield unconfined === undefined
     ? check('Confinement', 'ok', 'bubblewrap works')
     : check('Confinement', 'warn', `${unconfined}; catalogues need --trust`)
-  yield await resolveNpmVersion(PINNED_VERSION, context).then(
+  const limit = AbortSignal.timeout(REGISTRY_LIMIT_MS)
+  const signal = AbortSignal.any([limit, ...(host.signal ? [host.signal] : [])])
+  yield await resolveNpmVersion(PINNED_VERSION, { ...context, signal }).then(
     () => check('Registry', 'ok', 'it answers'),
-    (error: unknown) => check('Registry', 'warn', messageOf(error)),
+    (error: unknown) =>
+      check('Registry', 'warn', limit.aborted ? `no answer in ${duration(REGISTRY_LIMIT_MS)}` : messageOf(error)),
   )
   const left = (await TempRoot.registered()).filter((root) => !root.ownerIsAlive && !root.kept).length
   if (left > 0) yield check('Temp folders', 'warn', `killed runs left ${left}; \`dsh-drive clean\` removes them`)
 
   const harnesses = new Harnesses(context)
-  for (const name of names ?? [undefined])
-    yield* examineHarness(await harnesses.named(name && programPath(name, process.cwd())), host.signal)
+  for (const name of names ?? [])
+    yield* examineHarness(await harnesses.named(programPath(name, process.cwd())), host.signal)
+  if (names) return
+  const onPath = which.sync('dsh', { nothrow: true }) ? await harnesses.named('dsh') : undefined
+  if (onPath && !onPath.unavailable) return yield* examineHarness(onPath, host.signal)
+  const why = onPath?.unavailable ? `the one on PATH is not usable: ${onPath.unavailable.message}` : 'none is on PATH'
+  const advice = `\`dsh-drive doctor --dsh ${PINNED_VERSION}\` installs and boots one`
+  yield check(NO_HARNESS, 'warn', `no harness was tried, as ${why}; ${advice}`)
 }
 
 async function* examineHarness(harness: Harness, signal: AbortSignal | undefined): AsyncGenerator<Check> {

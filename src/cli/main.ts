@@ -13,6 +13,7 @@ import { registerGradle } from './commands/gradle.ts'
 import { registerBench } from './commands/bench.ts'
 import { registerMcp } from './commands/mcp.ts'
 import { registerPatch } from './commands/patch.ts'
+import { registerVitest } from './commands/vitest.ts'
 
 const BAD_USAGE = 2
 
@@ -22,6 +23,7 @@ export function createProgram(): Command {
   registerDrive(program)
   registerReports(program)
   registerInit(program)
+  registerVitest(program)
   registerDoctor(program)
   registerClean(program)
   registerCase(program)

@@ -4,7 +4,7 @@ import { NO_EFFECT } from './patch-effect.ts'
 
 const IN_THE_BOOT: StageKey[] = ['smoke', 'client', 'capability', 'unload']
 /** These ask something of the target's code, which cannot answer if dsh never loads it. */
-const NEED_ITS_CODE: StageKey[] = ['capability', 'cases']
+const NEED_ITS_CODE: StageKey[] = ['capability', 'tests', 'cases']
 
 /** Drops what only follows from another fault, so that a consequence never outranks its cause. */
 export function withoutConsequences(faults: StageFault[], { install }: Evidence): StageFault[] {

@@ -20,6 +20,7 @@ import { mcpServers } from './servers.ts'
 import { stageErrors } from './stage-errors.ts'
 import { stoppedBoot } from './stopped-boot.ts'
 import { strippedVariables } from './stripped-variables.ts'
+import { failedTests } from './tests.ts'
 import { hiddenTools, invalidTools } from './tools.ts'
 import { firstTurn } from './turn.ts'
 import { uncheckedBoot } from './unchecked-boot.ts'
@@ -70,6 +71,7 @@ const CHECKS: { [Name in Exclude<StageKey, 'install'>]: Check<Name> } = {
     unanswered,
   ),
   model: realModel,
+  tests: failedTests,
   cases: failedCases,
   bench: benchmarks,
   uninstall: allOf(uninstallerEdits, failedRemoval, leftovers),

@@ -10,6 +10,7 @@ import type { Job } from '../stages/job.ts'
 import { model } from '../stages/model.ts'
 import { smoke } from '../stages/smoke/smoke.ts'
 import type { Stage } from '../stages/stage.ts'
+import { tests } from '../stages/tests/tests.ts'
 import { uninstall } from '../stages/uninstall.ts'
 import { unload } from '../stages/unload.ts'
 import { use } from '../stages/use/use.ts'
@@ -25,13 +26,14 @@ export const STAGES: readonly Stage[] = [
   exit,
   use,
   model,
+  tests,
   cases,
   bench,
   uninstall,
 ]
 
 /** These check what the target's settings ask of the target, so they say nothing of its companions. */
-export const TARGETS_OWN_STAGES: readonly StageKey[] = ['capability', 'model', 'cases', 'bench']
+export const TARGETS_OWN_STAGES: readonly StageKey[] = ['capability', 'model', 'tests', 'cases', 'bench']
 
 export function stagesOf(job: Job): Stage[] {
   if (job.spec.integration?.type === 'nothing') return [install, config, { ...cases, needs: 'config' }]

@@ -1,4 +1,4 @@
-import type { ModelReply, ModelRequest, OfferedTool, ToolCall, ToolResult } from './conversation.ts'
+import type { ModelReply, ModelRequest, OfferedTool, Script, ToolCall, ToolResult } from './conversation.ts'
 
 /** Built-in tools that change nothing, best first. A plugin may have removed some. */
 const HARMLESS_CALLS: [name: string, input: object][] = [
@@ -21,9 +21,12 @@ export class SmokeScript {
   readonly #calls = new Map<string, ScriptedCall>()
   #queued: { sessionId: string; call: ScriptedCall; onMade?: () => void } | undefined
   requestCount = 0
+  /** Once the smoke is over, another script can take its place in the same boot. */
+  successor: Script | undefined
 
   readonly reply = (request: ModelRequest): ModelReply => {
     this.requestCount++
+    if (this.successor) return this.successor(request)
     if (request.isAside) return { text: 'ok' }
     for (const result of request.results) {
       const call = this.#calls.get(result.callId)

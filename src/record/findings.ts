@@ -13,6 +13,7 @@ export const STAGE_NAMES = [
   'capability',
   'unload',
   'use',
+  'tests',
   'cases',
   'bench',
   'uninstall',
@@ -98,6 +99,7 @@ const FINDINGS = {
     'plugin',
     "Have the installer leave other people's entries as they are, and in their order.",
   ],
+  'test-failed': ['error', 'plugin', 'Fix the plugin, or change the test if the change is meant.'],
   'case-failed': [
     'error',
     'plugin',

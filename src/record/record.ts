@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto'
 import { z } from 'zod'
 import { caseResultSchema } from './case-result.ts'
 import { findingSchema, STAGE_NAMES, type StageName } from './findings.ts'
+import { testFileResultSchema } from './test-result.ts'
 import { useResultSchema } from './use-result.ts'
 import { verdictSchema } from './verdict.ts'
 
@@ -82,6 +83,7 @@ const stagesSchema = z.looseObject({
       stepsMs: z.record(z.string(), z.int()).optional(),
     })
     .optional(),
+  tests: stageSchema.extend({ results: z.array(testFileResultSchema).optional() }).optional(),
   cases: stageSchema.extend({ results: z.array(caseResultSchema).optional() }).optional(),
   /** `report` is the benchmark report's path relative to the output folder. */
   bench: stageSchema

@@ -7,6 +7,17 @@ export interface Sweep {
   kept: number
 }
 
+/** Removes a run's temp root with all that belong to it, at any depth, and ends what still runs in them. */
+export async function sweepRun(path: string): Promise<void> {
+  const roots = await TempRoot.registered()
+  const sweep = (run: TempRoot): void => {
+    for (const root of roots) if (root.belongsTo(run) && !root.kept) sweep(root)
+    run.endStrays()
+    run.remove()
+  }
+  roots.filter((root) => root.path === path).forEach(sweep)
+}
+
 /** Ends the processes and removes the temp roots that killed runs left. */
 export async function sweepTempRoots({ includeKept = false } = {}): Promise<Sweep> {
   const roots = await TempRoot.registered()

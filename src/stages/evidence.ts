@@ -10,6 +10,7 @@ import { installEvidenceSchema } from './install/evidence.ts'
 import { modelEvidenceSchema } from './model.ts'
 import { smokeEvidenceSchema } from './smoke/evidence.ts'
 import { subjectSchema } from './subject.ts'
+import { testsEvidenceSchema } from './tests/tests.ts'
 import { uninstallEvidenceSchema } from './uninstall.ts'
 import { unloadEvidenceSchema } from './unload.ts'
 import { useEvidenceSchema } from './use/evidence.ts'
@@ -26,6 +27,7 @@ export const observedSchema = z
     exit: exitEvidenceSchema,
     use: useEvidenceSchema,
     model: modelEvidenceSchema,
+    tests: testsEvidenceSchema,
     cases: casesEvidenceSchema,
     bench: benchEvidenceSchema,
     uninstall: uninstallEvidenceSchema,

@@ -62,6 +62,7 @@ export const settingsSchema = z
       .regex(/^[^\0]*$/, 'must not hold a NUL')
       .describe('The task of the smoke turn; empty skips it.'),
     model: z.enum(['scripted', 'real']).describe('With `real`, the task also goes to the real model.'),
+    tests: oneOrMany(textSchema).describe('vitest files, or globs of them, to run as a stage of the drive.'),
     cases: oneOrMany(textSchema).describe('Case files, or globs of them, to run with the plugin installed.'),
     caseModel: z.enum(['replay', 'real']).describe('Beats the `model` of every case.'),
     bench: z

@@ -5,6 +5,9 @@ import { localPath, parseSpec, programPath, specSchema } from './spec.ts'
 
 const given = settingsSchema.shape
 
+/** Globs, and the folder that they are relative to. */
+const globsSchema = z.object({ patterns: z.array(z.string()), base: z.string() })
+
 /** A target's settings as a drive reads them: one spelling each, defaults filled in, paths absolute. */
 export const driveSettingsSchema = z.object({
   ...settingsSchema.pick({
@@ -25,8 +28,8 @@ export const driveSettingsSchema = z.object({
   capability: z.array(capabilitySchema),
   use: given.use.default(true),
   exercise: given.exercise.default('auto'),
-  /** Globs, and the folder that they are relative to. */
-  cases: z.object({ patterns: z.array(z.string()), base: z.string() }).optional(),
+  cases: globsSchema.optional(),
+  tests: globsSchema.optional(),
   bench: z.object({ manifest: z.string(), baseline: z.string().optional() }).optional(),
   files: given.files.default({}),
   env: z.record(z.string(), z.coerce.string()).default({}),
@@ -83,7 +86,7 @@ export function resolveSettings(
 ): Pick<Target, 'settings' | 'harnesses' | 'profiles'> {
   const { overlay, npmrc, browserBin, upgradeFrom } = settings
   const bench = typeof settings.bench === 'string' ? { manifest: settings.bench } : settings.bench
-  const patterns = distinct(settings.cases)
+  const globs = (patterns: string[]): DriveSettings['cases'] => (patterns.length > 0 ? { patterns, base } : undefined)
   const profiles = distinct(settings.profile)
   return {
     harnesses: distinct(settings.dsh).map((dsh) => programPath(dsh, base)),
@@ -95,7 +98,8 @@ export function resolveSettings(
       upgradeFrom: upgradeFrom && parseSpec(upgradeFrom, base),
       capability: [settings.capability ?? []].flat(),
       overlay: typeof overlay === 'string' ? localPath(overlay, base) : overlay,
-      cases: patterns.length > 0 ? { patterns, base } : undefined,
+      cases: globs(distinct(settings.cases)),
+      tests: globs(distinct(settings.tests)),
       bench: bench && {
         manifest: localPath(bench.manifest, base),
         baseline: bench.baseline && localPath(bench.baseline, base),

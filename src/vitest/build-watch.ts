@@ -17,7 +17,7 @@ const CLOCK_SLACK_MS = 20
 /** A deletion has no time of its own, and is seen a little late. */
 const DELETION_SLACK_MS = 1000
 /** A file that changes in this many builds in a row is written by the build, such as one with a time stamp. */
-const BUILDS_TO_BE_SURE = 3
+export const BUILDS_TO_BE_SURE = 3
 
 const BUILD_SCRIPTS = ['prepack', 'prepare', 'postpack']
 const scriptsSchema = z.object({ scripts: z.record(z.string(), z.unknown()) })
@@ -49,9 +49,8 @@ export class BuildWatch {
   }
 
   async beforeRun(): Promise<void> {
-    const manifest = await readJsonIfValid(join(this.#folder, 'package.json'), scriptsSchema)
     this.#before = undefined
-    if (!BUILD_SCRIPTS.some((name) => manifest?.scripts[name] !== undefined)) return
+    if (!(await hasBuild(this.#folder))) return
     const entry = async (path: string): Promise<[string, string | undefined]> => [path, await digestOfFile(path)]
     this.#before = new Map(await pLimit(FILES_AT_ONCE).map(await this.#files(), entry))
   }
@@ -91,6 +90,17 @@ export class BuildWatch {
     return true
   }
 
+  /** While a run goes on: whether the file was changed after these, its builds so far, and so for sure by the user. */
+  async cameAfter(builds: Span[], path: string): Promise<boolean> {
+    const at = await changedAt(path)
+    return at !== undefined && builds.length > 0 && builds.every(({ to }) => at > to + CLOCK_SLACK_MS)
+  }
+
+  /** The files that are not known to be build output. */
+  async sources(): Promise<string[]> {
+    return (await this.#files()).filter((path) => !this.#outputs.has(path))
+  }
+
   async #files(): Promise<string[]> {
     const cwd = this.#folder
     const git = gitThrough((argv, options) => runProcess(argv, { ...options, cwd, env: process.env }))
@@ -103,6 +113,11 @@ export class BuildWatch {
       : await glob('**', { cwd, ignore, dot: true, followSymbolicLinks: false, suppressErrors: true })
     return files.map((file) => join(cwd, file)).filter((path) => !this.#ignored(path))
   }
+}
+
+export async function hasBuild(folder: string): Promise<boolean> {
+  const manifest = await readJsonIfValid(join(folder, 'package.json'), scriptsSchema)
+  return BUILD_SCRIPTS.some((name) => manifest?.scripts[name] !== undefined)
 }
 
 const isDuring = (builds: Span[], at: number, slack: number): boolean =>

@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs'
 import type { Plugin } from 'vitest/config'
 import { DriveReporter } from '../../reporters/drive-reporter.ts'
+import { TESTS_JOB_VARIABLE } from '../stages/tests/job.ts'
 import type { SuiteOptions } from './options.ts'
 import { PROJECT_NAMES, projectsOf, type DriveProject } from './projects.ts'
 import { Suite } from './suite.ts'
@@ -15,6 +16,8 @@ export function dshDrive(options: SuiteOptions = {}): Plugin {
     configureServer: wrapLongLines,
     // oxlint-disable-next-line typescript/no-misused-promises -- vitest awaits this hook, though its type says void
     async configureVitest({ vitest, project, injectTestProjects }) {
+      // A drive that runs the project's tests must not start drives again.
+      if (process.env[TESTS_JOB_VARIABLE]) return
       // A project that extends the root's configuration has this plugin too.
       if (configured || !Object.values(PROJECT_NAMES).some((name) => vitest.matchesProjectFilter(name))) return
       configured = true

@@ -1,8 +1,8 @@
 import { join } from 'node:path'
 import type { TestProjectInlineConfiguration } from 'vitest/config'
 import type { PoolRunnerInitializer } from 'vitest/node'
-import { builtFile } from '../support/package-info.ts'
 import { GROUPS } from './module-folder.ts'
+import { OWN_FILES } from './own-files.ts'
 import { STUB_SUFFIX } from './stub.ts'
 import type { Suite } from './suite.ts'
 
@@ -38,17 +38,7 @@ export function projectsOf(
         // Without isolation a single worker gets all modules at once, and its crash would lose them all.
         isolate: maxWorkers === 1 && !reuses,
         sequence: { groupOrder: FIRST_GROUP_ORDER + index },
-        server: {
-          deps: {
-            external: [
-              new RegExp(
-                builtFile('')
-                  .replaceAll('\\', '/')
-                  .replaceAll(/[^\w/]/g, '\\$&'),
-              ),
-            ],
-          },
-        },
+        server: { deps: { external: [OWN_FILES] } },
       },
     }
   })

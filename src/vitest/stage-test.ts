@@ -53,25 +53,26 @@ export async function show(
       finding.severity === 'note' ? 'notice' : 'warning',
     )
   }
-  const [first] = failing
-  if (first) {
-    const causes = failing.map(
-      ({ code, message, blame, fix }) =>
-        `${code === first.code ? '' : `${code}: `}${message}\nBlame: ${blame}\nFix: ${fix}`,
-    )
-    // The bar keeps a line of plugin output from being read as a workflow command.
-    const output = outputOf(first)?.replaceAll(/^/gm, '│ ')
-    throw failure(
-      first.code,
-      [
-        ...(lead ? [lead] : []),
-        ...causes,
-        ...(outputOf(first) ? [`Output:\n${output}`] : []),
-        `Reproduce: ${reproduce}`,
-      ].join('\n\n'),
-    )
-  }
+  if (failing.length > 0) throw failureOf({ failing, lead, outputOf, reproduce })
   if (view.status === 'skipped' && own.length === 0) context.skip(view.summary)
+}
+
+/** The findings with their fixes, as the error of a test. It is named after the first one's code. */
+export function failureOf({
+  failing,
+  lead,
+  outputOf,
+  reproduce,
+}: Pick<Showing, 'failing' | 'lead' | 'outputOf' | 'reproduce'>): Error {
+  const [first] = failing
+  const causes = failing.map(
+    ({ code, message, blame, fix }) =>
+      `${code === first?.code ? '' : `${code}: `}${message}\nBlame: ${blame}\nFix: ${fix}`,
+  )
+  // The bar keeps a line of plugin output from being read as a workflow command.
+  const output = (first && outputOf(first)) || undefined
+  const parts = [lead, ...causes, output && `Output:\n${output.replaceAll(/^/gm, '│ ')}`, `Reproduce: ${reproduce}`]
+  return failure(first?.code ?? 'Error', parts.filter(Boolean).join('\n\n'))
 }
 
 /** An error with no stack frames: ours say nothing about the plugin. */

@@ -305,9 +305,10 @@ test("--from-profile drives the user's plugins, alone and together, and changes 
 test('init writes a targets file that drives the plugins here, and doctor boots the harness', async () => {
   const cwd = scratch()
   writePlugin(join(cwd, 'packages'), 'notes')
-  expect((await cli(['init'], { cwd })).stdout).toContain('1 target')
-  expect((await cli(['init'], { cwd })).exitCode).toBe(2)
-  expect((await cli(['--no-use', '--dsh', NPM_DSH], { cwd })).exitCode).toBe(0)
+  expect((await cli(['init', '--dsh', NPM_DSH], { cwd })).stdout).toMatch(/1 target\nWrote packages\/notes\/test/)
+  expect((await cli(['init', './other'], { cwd })).exitCode).toBe(2)
+  expect((await cli(['--no-use'], { cwd })).exitCode).toBe(0)
+  expect(readResults(join(cwd, '.dsh-drive')).record('notes').stages.tests.summary).toBe('1 test passed')
   expect(existsSync(join(cwd, '.dsh-drive/badges/notes.json'))).toBe(true)
   expect(await cli(['doctor', '--dsh', NPM_DSH], { cwd })).toMatchObject({
     exitCode: 0,

@@ -1,34 +1,23 @@
 import { cpSync, existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
-import { execa } from 'execa'
 import { beforeAll, expect, test } from 'vitest'
-import { ownPnpm } from '../../src/sandbox/toolchain.ts'
 import { PROJECT_ROOT } from '../support/cli.ts'
 import { commitAll } from '../support/git.ts'
+import { inProject, packInto, pnpm } from '../support/installing.ts'
 import { NPM_DSH, readResults, toolModule, writePlugin } from '../support/plugins.ts'
 import { scratchFolders, writeTree } from '../support/scratch.ts'
 
 const scratch = scratchFolders()
-const pnpm = ownPnpm().executable
 const sources = {}
-// What the package manager and the test runner that started us have set would leak into the installs.
-const env = Object.fromEntries(
-  Object.entries(process.env).filter(
-    ([name]) => !/^(?:VITEST|NODE_(?:ENV|PATH)$|npm_(?!config_registry)|pnpm_|GITHUB_)/i.test(name),
-  ),
-)
-const run = (cwd, file, ...args) =>
-  execa(file, args, { cwd, env: { ...env, NO_COLOR: '1' }, extendEnv: false, all: true })
+const run = (cwd, file, ...args) => inProject(cwd)(file, args)
 
 beforeAll(async () => {
   const repository = scratch()
   const isSource = (path) => !/[\\/](?:node_modules|dist|test|\.git|\.dsh-drive|\.vitest)$/.test(path)
   cpSync(PROJECT_ROOT, repository, { recursive: true, filter: isSource })
   sources.git = `git+${pathToFileURL(repository).href}#${commitAll(repository)}`
-  sources.tarball = join(scratch(), 'dsh-drive.tgz')
-  // The tests run on the current build, which no script may rewrite under them.
-  await run(PROJECT_ROOT, pnpm, 'pack', '--out', sources.tarball, '--config.ignore-scripts=true')
+  sources.tarball = await packInto(scratch())
 })
 
 async function projectWith(manager, source, ...more) {

@@ -8,6 +8,7 @@ import outside from './outside.ts'
 import page from './page.ts'
 import smoke from './smoke.ts'
 import type { Specimen } from './specimen.ts'
+import tests from './tests.ts'
 import usePage from './use-page.ts'
 import use from './use.ts'
 
@@ -24,6 +25,7 @@ const GROUPS = [
   afterTheTurn,
   companions,
   integrations,
+  tests,
   casesAndBenchmarks,
   outside,
 ]

@@ -7,19 +7,26 @@ export function registerDoctor(program: Command): void {
   program
     .command('doctor')
     .description('check this machine, and that the harness works with no plugin')
-    .option('--dsh <path|version|pypi:version>', 'the harness (repeatable)', collect)
+    .option(
+      '--dsh <path|version|pypi:version>',
+      'install and boot this harness (repeatable); by default the dsh on PATH, if any',
+      collect,
+    )
     .option('--json', 'print the checks as JSON')
     .action(({ dsh, json }: { dsh?: string[]; json?: boolean }) =>
       interruptible(async (signal) => {
-        const { examine, renderCheck } = await import('../doctor.ts')
+        const { examine, NO_HARNESS, renderCheck } = await import('../doctor.ts')
         const checks = []
         for await (const check of examine(dsh, { signal, notify: (line) => console.error(line) })) {
           checks.push(check)
           if (!json) console.log(renderCheck(check))
         }
         const healthy = checks.every(({ status }) => status !== 'fail')
+        const ready = checks.some(({ name }) => name === NO_HARNESS)
+          ? 'The machine is ready; no harness was tried.'
+          : 'Ready to drive.'
         if (json) printJson(checks)
-        else console.log(`\n${healthy ? 'Ready to drive.' : 'Not ready to drive.'}`)
+        else console.log(`\n${healthy ? ready : 'Not ready to drive.'}`)
         process.exitCode = healthy ? 0 : 1
       }),
     )

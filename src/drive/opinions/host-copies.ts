@@ -5,7 +5,7 @@ import { driveAgain, type SecondOpinion } from './opinion.ts'
 
 const bootErrorsOf = (attempt: Attempt): StageFault[] =>
   errorsOf(attempt).filter(
-    ({ stage }) => !['install', 'config', 'model', 'cases', 'bench', 'uninstall'].includes(stage),
+    ({ stage }) => !['install', 'config', 'model', 'tests', 'cases', 'bench', 'uninstall'].includes(stage),
   )
 
 /**

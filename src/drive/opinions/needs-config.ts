@@ -68,7 +68,7 @@ const failuresOf = (attempt: Attempt): StageFault[] =>
 
 function namesIn(attempt: Attempt): string[] {
   const messages = failuresOf(attempt).flatMap(({ stage, code, message }) =>
-    ['install', 'cases', 'bench'].includes(stage) || code === 'module-not-found' || code === 'env-stripped'
+    ['install', 'tests', 'cases', 'bench'].includes(stage) || code === 'module-not-found' || code === 'env-stripped'
       ? []
       : [message],
   )

@@ -59,6 +59,10 @@ export class Calls {
     return outcome ? { ...outcome, lostConnection: this.#lostConnection.has(callId) } : null
   }
 
+  thrownBy(callId: string): Cause | undefined {
+    return this.#thrown.get(callId)
+  }
+
   /** A call that has answered can still end dsh from a timer. */
   async timersDue(): Promise<null> {
     this.#timerWatch.disable()

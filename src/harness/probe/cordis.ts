@@ -72,6 +72,7 @@ export interface ToolDefinition {
 export interface ToolOutcome {
   isError: boolean
   content: unknown
+  value?: unknown
   error?: { message?: string; info?: { code?: string } }
 }
 
@@ -102,6 +103,7 @@ interface Services {
       ...rest: unknown[]
     ): Promise<{ result: { kind: string; text?: string } } | undefined>
   }
+  workspaceRegistry: { create(path: string): Promise<{ attachSession(id: string): Promise<unknown> }> }
   clientModules: { graph(): { entries: { id: string; url: string }[] } }
   apiProxy: {
     sessions: {

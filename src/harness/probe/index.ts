@@ -6,6 +6,7 @@ import type { Answer, Operation, ProbeConfig, Requests, Turn } from './protocol.
 import { watchRegistrations } from './registrations.ts'
 import { connectToDrive, dial } from './relay.ts'
 import { Reloading } from './reloading.ts'
+import { Results } from './results.ts'
 import { watchServers } from './servers.ts'
 import { otherSessionKinds, readHistory, readSession } from './sessions.ts'
 import { launcherReady, snapshotOf, timeActivations, treeSettled } from './tree.ts'
@@ -40,6 +41,7 @@ function start(root: Context, config: ProbeConfig): void {
   const turns = new Turns(root, note)
   const calls = new Calls(root, note, watchesUse)
   const registrations = watchesUse ? watchRegistrations(root) : []
+  const results = new Results(root, turns, calls)
   const reloading = new Reloading(root)
   const runnerDone = Promise.withResolvers<Turn>()
   const exit = holdExit(root, () => runnerDone.resolve(turns.adoptLast()))
@@ -86,6 +88,9 @@ function start(root: Context, config: ProbeConfig): void {
     afterCalls: () => calls.timersDue(),
     cancel: () => turns.cancel(),
     history: ({ id }) => readHistory(root, id),
+    openTest: (request) => results.openTest(request),
+    toolResult: (request) => results.ofTool(request),
+    commandResult: (request) => results.ofCommand(request),
     dial: (request) => dial(config, request),
     page: () => ({
       clientModules: need(root, 'clientModules')

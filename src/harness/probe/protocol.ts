@@ -105,6 +105,13 @@ const callOutcomeSchema = z.object({
   lostConnection: z.boolean().optional(),
 })
 
+const wholeResultSchema = z.object({
+  isError: z.boolean(),
+  text: z.string(),
+  value: z.unknown().optional(),
+  thrown: causeSchema.optional(),
+})
+
 export const ANSWERS = {
   settle: snapshotSchema,
   snapshot: snapshotSchema,
@@ -125,6 +132,9 @@ export const ANSWERS = {
   afterCalls: z.null(),
   cancel: z.null(),
   history: z.object({ error: z.string().optional() }),
+  openTest: z.object({ id: z.string() }),
+  toolResult: wholeResultSchema.nullable(),
+  commandResult: wholeResultSchema.nullable(),
   dial: z.null(),
   page: z.object({ clientModules: z.array(z.object({ id: z.string(), url: z.string() })) }),
   unload: z.object({ hung: z.array(z.string()), errors: z.array(causeSchema), globalTools: z.array(z.string()) }),
@@ -173,6 +183,11 @@ export interface Requests {
   cancel: null
   /** Reads a session as the page does. With no page, it reads an open one's projections, and any other as `--resume` does. */
   history: { id: string }
+  /** Moves dsh to a folder, opens a session there, and from then on keeps the whole result of each tool call. */
+  openTest: { cwd: string }
+  toolResult: { callId: string }
+  /** Runs a command to the end of any turn that it starts. Null if dsh knows no such command. */
+  commandResult: { line: string }
   /** Joins a port beside dsh to a new connection to one of our sockets. */
   dial: { port: number; socket: string }
   page: null

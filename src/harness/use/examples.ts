@@ -7,6 +7,9 @@ import type { Sandbox } from '../../sandbox/sandbox.ts'
 export const EXAMPLE_WORD = 'dsh-drive-example'
 const TEXT = `# Example\n\nThis is ${EXAMPLE_WORD}, with a second line.\n`
 
+/** By their paths in the workspace. */
+export const EXAMPLE_FILES = { [`${EXAMPLE_WORD}.txt`]: TEXT, [`${EXAMPLE_WORD}/${EXAMPLE_WORD}.txt`]: TEXT }
+
 /** The things that made-up arguments point at. */
 export interface Examples {
   folder: string
@@ -44,7 +47,8 @@ export class ExampleSite {
     const sandbox = this.#sandbox
     const folder = join(sandbox.workspace, EXAMPLE_WORD)
     const file = `${folder}.txt`
-    for (const path of [file, join(folder, `${EXAMPLE_WORD}.txt`)]) await sandbox.write(path, TEXT).catch(() => {})
+    for (const [path, text] of Object.entries(EXAMPLE_FILES))
+      await sandbox.write(join(sandbox.workspace, path), text).catch(() => {})
     return { folder, file, url: `http://127.0.0.1:${this.port}/`, freePort: this.#freePort }
   }
 
