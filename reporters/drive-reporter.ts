@@ -32,6 +32,8 @@ export interface PlannedSuite extends Pick<Matrix, 'skipped' | 'shard'> {
   /** By key. */
   drives: ReadonlyMap<string, PlannedDrive>
   baseline?: Matrix
+  /** In watch mode, whether a save has cut this run short. Another follows, and reports in its place. */
+  isOutdated?: boolean
 }
 
 export interface DriveReporterOptions {
@@ -105,6 +107,7 @@ export class DriveReporter implements Reporter {
     const { drives, skipped, shard, baseline } = suite()
     await Promise.all(this.#writes)
     this.#progress?.close()
+    if (suite().isOutdated) return
     for (const key of this.#awaited) {
       const planned = drives.get(key)
       if (planned) this.#rows.set(key, unfinishedRow(planned, reason))

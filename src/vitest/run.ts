@@ -11,6 +11,7 @@ import type { DriveRecord } from '../record/record.ts'
 import { Redactor } from '../redact/redact.ts'
 import type { ReportStore } from '../record/store.ts'
 import { TempRoot } from '../sandbox/temp-root.ts'
+import { firstResults } from './first-results.ts'
 import { FORKS } from './forks.ts'
 import { snapshotProcess, untilStopped } from './host-process.ts'
 import type { SuiteOptions } from './options.ts'
@@ -125,7 +126,13 @@ async function runSuite(
       passWithNoTests: true,
       forceRerunTriggers: [],
       projects: projects().map((project) => ({ ...project, plugins: [lendsInject] })),
-      reporters: [suite, canceller, ...names.flatMap((name) => vitestReporter(name, suite.store)), reporter],
+      reporters: [
+        suite,
+        canceller,
+        ...(watch ? [firstResults(notify)] : []),
+        ...names.flatMap((name) => vitestReporter(name, suite.store)),
+        reporter,
+      ],
       sequence: { sequencer: inPlanOrder(suite) },
       attachmentsDir: join(folder, 'attachments'),
     },
@@ -140,7 +147,7 @@ async function runSuite(
   signal?.addEventListener('abort', cancel)
   try {
     signal?.throwIfAborted()
-    const runsEnded = watch && inject && watchSuite(vitest, suite, { notify, signal, projects, inject })
+    const runsEnded = watch && inject && watchSuite(vitest, suite, { notify, signal, projects, inject, ownsRuns: true })
     // Every target may be skipped. The reporter has written the empty matrix by then.
     const run = await vitest.start().catch((error: unknown) => {
       if (suite.drives.size > 0) throw error

@@ -27,7 +27,7 @@ export interface SuiteHost {
 }
 
 export interface RunObserver {
-  opening(drives: GeneratedDrive[]): Promise<void>
+  opening(drives: GeneratedDrive[], runRoot: string): Promise<void>
   /** Sees the run's temp root before it is removed. */
   closing(runRoot: string): Promise<void>
 }
@@ -56,6 +56,7 @@ export class Suite implements Reporter, PlannedSuite {
   shard: Matrix['shard']
   /** In watch mode, why the targets file as last saved cannot be used. */
   problem: string | undefined
+  isOutdated = false
   observer: RunObserver | undefined
 
   private constructor(options: SuiteOptions, plan: Plan, store: ReportStore, prepared: Prepared) {
@@ -127,8 +128,9 @@ export class Suite implements Reporter, PlannedSuite {
       ({ moduleId, project }) => this.modules.get(moduleId)?.map((drive) => ({ ...drive, project })) ?? [],
     )
     if (ours.length === 0) return
-    await this.observer?.opening(ours)
+    this.isOutdated = false
     const root = (this.#runRoot = await TempRoot.create()).path
+    await this.observer?.opening(ours, root)
     const confines = ours.some(({ job }) => job.settings.confine)
     const run = {
       root,

@@ -1,13 +1,12 @@
-import { statSync } from 'node:fs'
-import { basename, isAbsolute, relative, resolve, sep } from 'node:path'
-import glob from 'fast-glob'
+import { basename, relative, resolve, sep } from 'node:path'
 import type { Vitest, VitestPluginContext } from 'vitest/node'
 import { messageOf } from '../support/errors.ts'
 import { readJsonIfValid } from '../support/files.ts'
 import { Redactor } from '../redact/redact.ts'
-import { specsOf, type Job } from '../stages/job.ts'
-import { packResultFile, packSchema } from '../stages/install/pack.ts'
+import { packResultFile, packSchema, type Pack } from '../stages/install/pack.ts'
 import { BuildWatch, NEVER_SOURCE } from './build-watch.ts'
+import type { GeneratedDrive } from './generated-drives.ts'
+import { localPathsOf } from './local-paths.ts'
 import type { DriveProject } from './projects.ts'
 import { queueRuns } from './run-queue.ts'
 import type { Suite, SuiteHost } from './suite.ts'
@@ -16,31 +15,18 @@ const QUIET_MS = 150
 
 const isIn = (folder: string, path: string): boolean => (path + sep).startsWith(folder + sep)
 
-function localPathsOf(job: Job): string[] {
-  const { spec, settings } = job
-  const local = specsOf(job).filter(
-    ({ kind, location, integration }) =>
-      (kind === 'path' || kind === 'tarball') && !/^https?:/.test(location) && !integration,
-  )
-  const { integration } = spec
-  const { overlay, bench, cases } = settings
-  const words = [
-    integration?.type === 'patch' && integration.file,
-    integration?.type === 'mcp' && integration.config.args,
-    integration?.type === 'installer' && [...integration.install, ...integration.uninstall],
-    overlay,
-    bench && Object.values(bench),
-    cases && glob.sync(cases.patterns, { cwd: cases.base, absolute: true }),
-  ]
-  const isFile = (word: unknown): word is string =>
-    typeof word === 'string' && isAbsolute(word) && statSync(word, { throwIfNoEntry: false })?.isFile() === true
-  return [...local.map(({ location }) => location), ...words.flat().filter(isFile)]
+async function packsOf(folder: string, runRoot: string): Promise<Pack[]> {
+  const files = [true, false].map((allowBuilds) => packResultFile(runRoot, folder, allowBuilds))
+  const packs = await Promise.all(files.map((file) => readJsonIfValid(file, packSchema)))
+  return packs.filter((pack) => pack !== undefined)
 }
 
 export interface WatchHost extends SuiteHost {
   /** The projects that the suite needs now, and vitest's way to add one. */
   projects: () => DriveProject[]
   inject: VitestPluginContext['injectTestProjects']
+  /** Whether a run has none of the user's own tests, and so can be cut short. */
+  ownsRuns?: boolean
 }
 
 /**
@@ -55,6 +41,7 @@ export function watchSuite(vitest: Vitest, suite: Suite, host: WatchHost): () =>
   const savedDuringBuild = new Set<string>()
   const builds = new Map<string, BuildWatch>()
   let running = new Set<string>()
+  let current: { drives: GeneratedDrive[]; root: string } | undefined
   let timer: NodeJS.Timeout | undefined
 
   const watchAll = (): unknown =>
@@ -72,16 +59,15 @@ export function watchSuite(vitest: Vitest, suite: Suite, host: WatchHost): () =>
   }
 
   suite.observer = {
-    async opening(drives) {
+    async opening(drives, root) {
+      current = { drives, root }
       running = new Set(drives.flatMap(({ job }) => localPathsOf(job)))
       for (const folder of running) await buildOf(folder).beforeRun()
     },
     async closing(runRoot) {
+      current = undefined
       for (const folder of running) {
-        const files = [true, false].map((allowBuilds) => packResultFile(runRoot, folder, allowBuilds))
-        const packs = await Promise.all(files.map((file) => readJsonIfValid(file, packSchema)))
-        for (const path of await buildOf(folder).afterRun(packs.filter((pack) => pack !== undefined)))
-          savedDuringBuild.add(path)
+        for (const path of await buildOf(folder).afterRun(await packsOf(folder, runRoot))) savedDuringBuild.add(path)
       }
       if (savedDuringBuild.size > 0) applySoon()
     },
@@ -115,6 +101,17 @@ export function watchSuite(vitest: Vitest, suite: Suite, host: WatchHost): () =>
     await suite.write(drives.filter(({ job }) => localPathsOf(job).some((folder) => edited.has(folder))))
   }
 
+  /** A run whose every drive is about a plugin that has since been saved would only keep the next one waiting. */
+  const stopIfOutdated = async (path: string): Promise<void> => {
+    const run = current
+    const folder = [...running].find((it) => isIn(it, path) && !isNoSource(it, path))
+    if (!run || folder === undefined || suite.isOutdated) return
+    if (!run.drives.every(({ job }) => localPathsOf(job).includes(folder))) return
+    if (!(await buildOf(folder).cameAfter(await packsOf(folder, run.root), path)) || run !== current) return
+    suite.isOutdated = true
+    await vitest.cancelCurrentRun('keyboard-input')
+  }
+
   const applySoon = (): void => {
     clearTimeout(timer)
     const complain = (error: unknown): void => host.notify(new Redactor().text(messageOf(error)))
@@ -125,6 +122,7 @@ export function watchSuite(vitest: Vitest, suite: Suite, host: WatchHost): () =>
     if (event === 'addDir' || event === 'unlinkDir' || suite.modules.has(path) || isIn(suite.store.folder, path)) return
     changes.set(resolve(path), Date.now())
     applySoon()
+    if (host.ownsRuns) void stopIfOutdated(resolve(path)).catch(() => {})
   })
   vitest.onClose(() => clearTimeout(timer))
   watchAll()

@@ -2,7 +2,7 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test, vi } from 'vitest'
 import { cli } from '../support/cli.ts'
-import { NPM_DSH, writePlugin } from '../support/plugins.ts'
+import { NPM_DSH, toolModule, writePlugin } from '../support/plugins.ts'
 import { scratchFolders, writeTree } from '../support/scratch.ts'
 import { patiently, verdictsIn, watching } from '../support/watching.ts'
 
@@ -40,6 +40,22 @@ test('--watch reruns just what a change touches, also one made during the build,
 
   run.kill('SIGINT')
   expect(await run).toMatchObject({ exitCode: 130 })
+})
+
+test("the smoke's result shows at once, and a save cuts short the run that it has outdated", async () => {
+  const cwd = scratch()
+  const js = toolModule('hangs', { execute: '() => new Promise(() => {})' })
+  const capability = { kind: 'tool', name: 'hangs' }
+  const target = { spec: writePlugin(cwd, 'slow', { js }), capability, smokeTimeoutMs: 3_600_000 }
+  writeTree(cwd, { 'targets.yaml': JSON.stringify({ targets: [target] }) })
+  const { afterRuns, output } = watch(cwd)
+
+  await vi.waitFor(() => expect(output()).toContain('✓ slow > smoke: 1 row active'), patiently)
+  writeFileSync(join(cwd, 'slow', 'cordis.patch.yml'), '{')
+  await afterRuns(1)
+  expect(verdictsIn(cwd)).toEqual({ slow: ['fail'] })
+  expect(output()).toContain('× slow > config: ')
+  expect(output()).not.toMatch(/interrupted|unknown/)
 })
 
 test('with --rerun-failed a kept result gives way to a change', async () => {
