@@ -104,7 +104,7 @@ test('only what answered on every harness, to input that a test can repeat, is d
 test('whatever a plugin names and answers stays data in the written test', async () => {
   const text = fc.string({ unit: fc.constantFrom(...'\'"`\\${}\n\r\u2028*/n ;é'.split(''), '__proto__', '${dsh}') })
   const property = fc.asyncProperty(text, text, text, async (name, key, answer) => {
-    const args = { [key]: [answer, `$PWD/${answer}`] }
+    const args = { nested: { [key]: [answer, `$PWD/${answer}`] } }
     const drafts = [
       { kind: 'tool', name, input: JSON.stringify(args), answer },
       { kind: 'command', name, input: '', todo: answer },
@@ -120,7 +120,7 @@ test('whatever a plugin names and answers stays data in the written test', async
       expect: (call) => ({ toAnswer: (expected) => seen.push(call, expected) }),
     })
     await seen[1]
-    const call = JSON.stringify([name, { [key]: [answer, `/w/${answer}`] }])
+    const call = JSON.stringify([name, { nested: { [key]: [answer, `/w/${answer}`] } }])
     expect(seen.toSpliced(1, 1)).toEqual([`${name} answers`, `/${name} answers`, call, answer])
   })
   await fc.assert(property, { seed: 13 })
