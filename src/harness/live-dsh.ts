@@ -25,7 +25,8 @@ const GATE = 'dshDriveProbe'
 const SERVER_GATE = 'dshDriveServers'
 /** dsh gives its disposers 5 s. */
 export const EXIT_GRACE_MS = 7000
-const FATAL = /^dsh: fatal load failure: /m
+const FATAL = /^dsh: fatal [a-z ]+: /m
+const LAST_WORDS_MS = 50
 const SURVIVOR_GRACE_MS = 1000
 const MAX_JOURNAL_BYTES = 256 * 2 ** 20
 
@@ -129,7 +130,12 @@ export class LiveDsh {
 
   /** The probe's answer, or nothing if dsh died or the deadline passed first. Throws a `ProbeError` if the probe did. */
   async ask<Name extends Operation>(operation: Name, request: Requests[Name]): Promise<Answer<Name> | undefined> {
-    const answer = this.#link.ask(operation, request)
+    const answer = this.#link.ask(operation, request).catch(async (error: unknown) => {
+      // A dsh that is going down has lost its services, so its death is the answer. Its last words come by another pipe.
+      await sleep(LAST_WORDS_MS)
+      await this.awaitDeathIfDoomed()
+      if (!this.hasExited) throw error
+    })
     const outcome = await within(this.#deadline - Date.now(), Promise.race([answer, this.process.exited]))
     if (outcome !== LATE) return outcome as Answer<Name> | undefined
     this.timedOut = true

@@ -145,7 +145,7 @@ const ABORT_TRACE = /^-{5} |^ *\d+: /
 /** The line of dsh's stderr that says what went wrong. */
 export function printedError(stderr: string): string | undefined {
   const own =
-    /^(?:Error: )?dsh: (?!warning|reasoning|\[|initiali[sz]ed)(?:fatal load failure: )?(.+(?:\n(?!\s+at |\s*$|\w*Error\b).+){0,2})/m.exec(
+    /^(?:Error: )?dsh: (?!warning|reasoning|\[|initiali[sz]ed)(?:fatal [a-z ]+: )?(.+(?:\n(?!\s+at |\s*$|\w*Error\b).+){0,2})/m.exec(
       stderr,
     )?.[1]
   return (

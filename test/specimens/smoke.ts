@@ -40,7 +40,7 @@ export default {
   },
   stalls: {
     js: apply('await new Promise(() => setInterval(() => {}, 500))'),
-    settings: { smokeTimeoutMs: 15_000 },
+    settings: { smokeTimeoutMs: 40_000 },
     is: ['fail', ['boot-hung', 'dsh-stalls']],
   },
   'breaks-tools': {
@@ -58,7 +58,7 @@ export default {
   },
   'awaits-at-the-top': {
     js: `await new Promise(() => {})\n${apply('')}`,
-    settings: { smokeTimeoutMs: 15_000 },
+    settings: { smokeTimeoutMs: 40_000 },
     is: ['fail', ['boot-hung', 'dsh-awaits-at-the-top']],
   },
   'breaks-fetch': {
