@@ -9,6 +9,8 @@ export interface PageCell {
   /** An index into `causes`. */
   cause?: number
   summary: string
+  /** How much was used, unless the cell shows a summary that says so. */
+  used?: string
   /** The id of the element that holds its `PageDetails`. */
   details: string
 }

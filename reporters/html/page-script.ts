@@ -86,6 +86,7 @@ export function pageScript(): void {
       {},
       button,
       make('span', { className: 'why' }, (columns.length > 1 ? cell.code : cell.summary) ?? ''),
+      make('span', { className: 'why' }, cell.used ?? ''),
     )
   }
 

@@ -42,7 +42,7 @@ dialog header { display: flex; gap: 1rem; justify-content: space-between; align-
 .finding { margin: 0.75rem 0; padding: 0.4rem 0.8rem; border-left: 4px solid var(--tone, var(--line)); background: var(--panel); overflow-wrap: anywhere }
 dl { display: grid; grid-template-columns: 7rem 1fr; gap: 0.15rem 0 }
 dd { margin: 0; overflow-wrap: anywhere }
-.stage { display: grid; grid-template-columns: 1rem 6rem 6.5rem 4rem 1fr; padding: 0.3rem 0; border-top: 1px solid var(--line); overflow-wrap: anywhere }
+.stage { display: grid; grid-template-columns: 1rem 6rem 6.5rem 6rem 1fr; padding: 0.3rem 0; border-top: 1px solid var(--line); overflow-wrap: anywhere }
 .stage::before { content: '' }
 summary.stage::before { content: '▸' }
 [open] > summary.stage::before { content: '▾' }

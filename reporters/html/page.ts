@@ -75,6 +75,7 @@ function listOf(matrix: Matrix, detailsIds: Map<Matrix['rows'][number], string>)
           ? {
               verdict: row.verdict,
               label: verdictLabel(row),
+              used: columns.length > 1 || row.verdict !== 'pass' ? row.used : undefined,
               code: row.verdict === 'pass' ? undefined : row.findings?.[0]?.code,
               cause: causeOf.get(row),
               summary: row.summary,

@@ -54,6 +54,7 @@ export interface StageView {
   status: string
   summary: string
   outputTail?: string
+  used?: string
   /** In a stage with a test for each of its parts: how each went. */
   results?: { name: string; status: string; summary?: unknown }[]
 }

@@ -87,6 +87,7 @@ export class DriveTests {
     const ofPart = part === undefined ? undefined : whole.results?.find(({ name }) => redactor.line(name) === part)
     const view = ofPart ? { status: ofPart.status, summary: String(ofPart.summary) } : whole
     const attachments = this.#drive.attachments().filter((it) => it.stage === stage && isOwn(it))
+    if (whole.used) attachments.unshift({ stage, title: `Used: ${whole.used}`, contentType: 'text/plain', body: '' })
 
     const [worst] = worstFirst(own).filter(({ severity }) => severity !== 'note')
     if (worst && !this.#drive.isSettled) {

@@ -55,12 +55,13 @@ describe.runIf(canConfine).for(HARNESSES)('on dsh %s', (dsh) => {
     const friend = toolModule('wave', { execute: `async () => (await fetch('${server}friend')).text()` })
     registry = await startRegistry([join(cwd, spec)])
     const targets = [
-      { id: 'mine', spec, with: writePlugin(cwd, 'friend', { js: friend }) },
+      { id: 'mine', spec },
       { id: 'stranger', spec: 'dsh-desk', registry: registry.url },
       ...(isNpm
         ? [
             { id: 'keyed', spec, forwardEnv: ['DESK_LOGIN'] },
             { id: 'named', spec, forwardEnv: ['DESK_LOGIN'], exercise: ['publish', 'absent'] },
+            { id: 'host', spec: writePlugin(cwd, 'host'), with: writePlugin(cwd, 'friend', { js: friend }) },
           ]
         : []),
     ].map((target) => ({ ...target, env: { WHO: target.id } }))
@@ -89,7 +90,7 @@ describe.runIf(canConfine).for(HARNESSES)('on dsh %s', (dsh) => {
     expect(outcomesOf('stranger')).toEqual({ ask: 'refused', publish: 'refused', search: 'answered', sum: 'broken' })
   })
 
-  test("only the user's own plugin, and a tool that was named, reach the world", () => {
+  test("the user's own plugin and a tool that was named reach the world, and no companion does", () => {
     expect(reached.toSorted()).toEqual(isNpm ? ['/mine', '/named'] : ['/mine'])
   })
 
@@ -125,6 +126,7 @@ describe.runIf(canConfine).for(HARNESSES)('on dsh %s', (dsh) => {
     expect(run.matrix.rows.map(({ baseline, verdict }) => `${baseline} ${verdict}`)).toEqual([
       'pass partial',
       'pass partial',
+      'pass pass',
       'pass pass',
       'pass pass',
     ])

@@ -65,6 +65,19 @@ const calls: Specimens = {
     notes: [['not-exercised', 'dsh-drive-example is not defined']],
     used: '2 of 10 tools answered, 8 refused; 0 of 2 commands answered, 2 refused',
   },
+  'answers-real-input': {
+    js: registering(`const read = async ({ id }) => { if (id !== 'n1') throw new Error('no such note'); return 'milk' }
+      tool('read_note', read, { takes: ['id'] })
+      tool('read_draft', read, { takes: ['id'] })`),
+    settings: {
+      capability: [
+        { kind: 'tool', name: 'read_draft', args: { id: 'n2' }, expectError: true },
+        { kind: 'tool', name: 'read_note', args: { id: 'n1' }, expect: 'milk' },
+      ],
+    },
+    is: ['pass'],
+    used: '1 of 2 tools answered, 1 refused',
+  },
   'ends-turns-on-purpose': {
     js: registering(`let isPaused = false
       tool('pause', async () => String((isPaused = true)))

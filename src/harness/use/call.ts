@@ -16,6 +16,7 @@ const TURN_LIMIT_MS = 30_000
 const INVALID_COMMAND_RESULT =
   /^command "[^"]+" (?:handler must return|success \w+ must|error text must|returned unknown result)/
 const MISRENDERED = "its `render` does not return a list of content blocks, such as [{ type: 'text', text: 'Done' }]"
+const NOT_JSON = '(it is or holds undefined, NaN, a Date, a Map or the like)'
 /** dsh's code for an error that is none of its own. */
 const UNEXPECTED = /^UNKNOWN: /
 
@@ -117,7 +118,7 @@ async function endingOf(
   if (!isError) return { ending: 'answered' }
   const place = placeOf(thrown?.stack)
   if (code === 'INVALID_TOOL_OUTPUT' || (thrown && INVALID_COMMAND_RESULT.test(text)))
-    return { ending: 'invalid-output', detail: text, place }
+    return { ending: 'invalid-output', detail: text.replace(/\blossless JSON$/, `$& ${NOT_JSON}`), place }
   const engineError = thrown && (await engineErrorOf(thrown, packageFolders, user.dsh.sandbox))
   if (!engineError) return { ending: 'refused', detail: text, place }
   return { ...engineError, detail: thrown?.stack?.split('\n', 1)[0] ?? text, place }

@@ -4,12 +4,13 @@ import { CONTROL_TIMEOUT_MS, inBareHarness, keptPerHarness } from '../../harness
 import { wentWell } from '../../harness/page/use/evidence.ts'
 import { isGroup, isSameRow } from '../../harness/rows.ts'
 import { CALLS_LIMIT_MS } from '../../harness/use/calls.ts'
-import { isBroken } from '../../harness/use/evidence.ts'
+import { isBroken, type Exercised } from '../../harness/use/evidence.ts'
 import type { Owner } from '../../harness/use/registrations.ts'
 import { countedResults } from '../../record/use-result.ts'
 import { whyNoConfinement } from '../../sandbox/confine.ts'
 import { unreachableOf } from '../../sandbox/machine.ts'
 import { counted } from '../../support/wording.ts'
+import type { Capability } from '../../targets/capability.ts'
 import type { Evidence } from '../evidence.ts'
 import { activeRowsOf, changedRowsOf } from '../own-rows.ts'
 import type { Scene } from '../scene.ts'
@@ -50,6 +51,7 @@ export const use: Stage<'use'> = {
     const endTurn = await scene.holdTurn()
     const visitor = PageVisitor.of(scene, earlier)
     const seen = await usePlugin(dsh, { ...plan, visitor }).finally(endTurn)
+    seen.exercised = seen.exercised.map((it) => withGivenCall(it, job.settings.capability, earlier))
     for (const { title, png } of visitor?.screenshots ?? [])
       scene.attachments.push({ stage: 'use', title, contentType: 'image/png', body: png })
     if (seen.page?.steps.every(wentWell) === false) seen.barePage = await visitor?.walkBare()
@@ -80,6 +82,21 @@ function whyNotUsable(earlier: Evidence): string | undefined {
   if (activeRowsOf(earlier).length + changedRowsOf(earlier).length === 0) return 'dsh loads nothing of the plugin'
   // It would only crash again.
   return (exit?.withoutUnload ?? exit?.ending)?.kind === 'died' ? 'dsh did not stay up' : undefined
+}
+
+/** One that has answered a `capability` entry is covered, whatever it makes of made-up input. */
+function withGivenCall(exercised: Exercised, entries: Capability[], { capability }: Evidence): Exercised {
+  const { kind, name, calls } = exercised
+  const hasAnswered = capability?.calls.some(
+    ({ result }, index) =>
+      result.capabilityKind === kind &&
+      result.name === name &&
+      ['observed', 'invoked'].includes(result.status) &&
+      !entries[index]?.expectError,
+  )
+  return hasAnswered
+    ? { kind, name, calls: [...calls, { input: 'as in `capability`', ending: 'answered' }] }
+    : exercised
 }
 
 function ownersOf({ job: { settings }, dsh, tree }: Scene, earlier: Evidence): Owners {
