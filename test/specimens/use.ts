@@ -106,6 +106,12 @@ const calls: Specimens = {
     ],
     used: '1 of 5 tools answered, 4 broken; 0 of 1 command answered, 1 broken',
   },
+  'renders-foreign-blocks': {
+    js: registering(`tool('draw', async () => 'AAAA', { render: (_args, data) => [{ type: 'image', data, mimeType: 'image/png' }] })
+      tool('report', async () => '# Done', { render: (_args, text) => [{ type: 'markdown', text }] })`),
+    is: ['fail', ...broken('tool "draw"')],
+    onWheel: ['fail', ...broken('tool "draw"', 'tool "report", called with {}, makes the turn end in')],
+  },
   'breaks-its-turn': {
     js: registering(`let template = 'none'
       tool('load_template', async () => (template = 'Dear {{customer}},'))

@@ -137,8 +137,11 @@ export class Calls {
 
 const isContent = (content: unknown): boolean => Array.isArray(content) && content.every(isBlock)
 
-const isBlock = (block: { type?: unknown; text?: unknown } | null): boolean =>
-  typeof block?.type === 'string' && (block.type !== 'text' || typeof block.text === 'string')
+function isBlock(block: { type?: unknown; text?: unknown; attachment?: unknown } | null): boolean {
+  if (block?.type === 'text') return typeof block.text === 'string'
+  // An image with its data inline, as MCP has it, reaches no model.
+  return block?.type === 'image' ? typeof block.attachment === 'object' : typeof block?.type === 'string'
+}
 
 function overlaid<T extends object>(original: T, replaced: Partial<T>): T {
   const get = (_: object, key: string | symbol): unknown => {

@@ -15,10 +15,11 @@ const STOP_LIMIT_MS = 3000
 const TURN_LIMIT_MS = 30_000
 const INVALID_COMMAND_RESULT =
   /^command "[^"]+" (?:handler must return|success \w+ must|error text must|returned unknown result)/
-const MISRENDERED = "its `render` does not return a list of content blocks, such as [{ type: 'text', text: 'Done' }]"
+const MISRENDERED =
+  "its `render` does not return a list of content blocks, such as { type: 'text', text: STRING } or { type: 'image', attachment }"
 const NOT_JSON = '(it is or holds undefined, NaN, a Date, a Map or the like)'
-/** dsh's code for an error that is none of its own. */
-const UNEXPECTED = /^UNKNOWN: /
+/** An error that is none of dsh's own, or content that no model takes. Whether one takes images depends on the model. */
+const UNEXPECTED = /^UNKNOWN: |^UNSUPPORTED_CONTENT: (?!.*image)/i
 
 export type Wanted = Pick<MadeUp, 'hasFreeText' | 'isShapeless'> & { name: string } & (
     | { kind: 'tool'; input: object }
