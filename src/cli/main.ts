@@ -12,6 +12,7 @@ import { registerReports } from './commands/report.ts'
 import { registerGradle } from './commands/gradle.ts'
 import { registerBench } from './commands/bench.ts'
 import { registerMcp } from './commands/mcp.ts'
+import { registerRescue } from './commands/rescue.ts'
 import { registerPatch } from './commands/patch.ts'
 import { registerVitest } from './commands/vitest.ts'
 
@@ -21,6 +22,7 @@ const BAD_USAGE = 2
 export function createProgram(): Command {
   const program = new Command('dsh-drive').version(VERSION).enablePositionalOptions().exitOverride()
   registerDrive(program)
+  registerRescue(program)
   registerReports(program)
   registerInit(program)
   registerVitest(program)

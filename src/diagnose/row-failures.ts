@@ -90,8 +90,16 @@ function failureFault(failure: RowFailure, evidence: EvidenceWith<'smoke'>, cont
 function missingModule(
   message: string,
   { what, name }: Extract<RowProblem, { kind: 'module-missing' }>,
-  { install }: EvidenceWith<'smoke'>,
+  { install, smoke }: EvidenceWith<'smoke'>,
 ): Fault {
+  if (smoke.absentSubpackages?.some((it) => `${name}/`.startsWith(`${it}/`))) {
+    return {
+      code: 'module-not-found',
+      message: `${message}; it is a sub-package of the plugin's own repository, and was never installed`,
+      cause: 'its rows name sub-packages that are not installed',
+      fix: `Installing a package does not install those in its subfolders. Publish ${listed(smoke.absentSubpackages)} and list it in \`dependencies\`, or export it from this package and name that subpath in the row.`,
+    }
+  }
   const scripts = install?.packages.find(({ skippedScripts }) => skippedScripts?.length)?.skippedScripts
   if (scripts) return { code: 'build-blocked', message: `${message}; its ${scripts.join(' and ')} script did not run` }
   const fix = {

@@ -24,7 +24,11 @@ export const waitingRows: Check<'smoke'> = (evidence, control) => {
   const message = `${rows} ${waiting.length === 1 ? 'waits' : 'wait'} for a service that nothing provides in the ${evidence.install?.profile} profile: ${services}`
   const fix =
     own.length > 0
-      ? undefined
+      ? peerFix(evidence.smoke.absentPeers)
       : 'The patch takes away a service that built-in rows need. Provide it, or disable those rows too.'
   return [{ code: 'service-missing', message, cause: `waits for ${services}`, fix }]
 }
+
+const peerFix = (peers: string[] | undefined): string | undefined =>
+  peers &&
+  `Install ${listed(peers)}, which the plugin declares as a peer: \`dsh plugin add ${peers.join(' ')}\`, or \`with:\` in a drive. dsh installs no peers by itself.`

@@ -36,6 +36,7 @@ export const STAGES: readonly Stage[] = [
 export const TARGETS_OWN_STAGES: readonly StageKey[] = ['capability', 'model', 'tests', 'cases', 'bench']
 
 export function stagesOf(job: Job): Stage[] {
+  if (job.setup) return [install, config, smoke, client]
   if (job.spec.integration?.type === 'nothing') return [install, config, { ...cases, needs: 'config' }]
   return STAGES.filter((stage) => stage.applies?.(job) ?? true)
 }

@@ -7,11 +7,15 @@ import type { ProcessResult } from '../sandbox/process.ts'
 import type { SandboxProcessOptions } from '../sandbox/sandbox.ts'
 import type { Dsh } from './dsh.ts'
 import { blockedBuilds } from './pnpm-output.ts'
+import { allowVersionArguments } from './version-gate.ts'
 
 export const manifestSchema = z.object({
   name: z.string().optional(),
   version: z.string().catch('0.0.0'),
   dependencies: z.record(z.string(), z.unknown()).catch({}),
+  peerDependencies: z.record(z.string(), z.unknown()).catch({}),
+  engines: z.object({ dsh: z.unknown().optional() }).catch({}),
+  description: z.string().optional().catch(undefined),
   exports: z.unknown().optional(),
   dsh: z.object({ bundle: z.unknown().optional(), client: z.unknown().optional() }).catch({}),
 })
@@ -58,7 +62,7 @@ export async function addPackage(
       await restoreDependencies()
     } else if (name && version && !refusals.some((refusal) => refusal.name === name)) {
       refusals.push({ name, requirements: /requirements (\{.*?\})/.exec(result.output)?.[1] ?? 'another version' })
-      await dsh.plugin(['allow-version', name, '--dsh-version', version, '--accept-risk'], options)
+      await dsh.plugin(allowVersionArguments(name, version), options)
     } else return addition
   }
 }
@@ -88,8 +92,8 @@ export async function lockedResolution(
   return { integrity, commit: commit ?? /^https:.*\b([\da-f]{40})\b/.exec(tarball ?? '')?.[1] }
 }
 
-/** The folders below `root` that hold a plugin, as in a monorepo. */
-export async function bundleSubfolders(root: string): Promise<string[]> {
+/** The packages in the folders below `root`, as in a monorepo. */
+export async function packagesBelow(root: string): Promise<{ folder: string; manifest: Manifest }[]> {
   const options = {
     cwd: root,
     deep: 4,
@@ -97,9 +101,14 @@ export async function bundleSubfolders(root: string): Promise<string[]> {
     suppressErrors: true,
     ignore: ['**/node_modules/**'],
   }
-  const subfolders: string[] = []
+  const packages: { folder: string; manifest: Manifest }[] = []
   for (const folder of (await glob('*/**/package.json', options)).map(dirname).sort()) {
-    if ((await readManifest(join(root, folder)))?.dsh.bundle) subfolders.push(folder)
+    const manifest = await readManifest(join(root, folder))
+    if (manifest) packages.push({ folder, manifest })
   }
-  return subfolders
+  return packages
 }
+
+/** Those of them that are plugins. */
+export const bundleSubfolders = async (root: string): Promise<string[]> =>
+  (await packagesBelow(root)).flatMap(({ folder, manifest }) => (manifest.dsh.bundle ? [folder] : []))

@@ -87,6 +87,7 @@ export async function startBoot(dsh: Dsh, { realModel, variables, ...options }: 
     const live = (launched = await LiveDsh.launch(dsh, {
       ...options,
       env: { ...variables, ...realModel, ...model?.env },
+      offline: model && dsh.sandbox.options.offline ? { ports: [Number(new URL(model.url).port)] } : options.offline,
     }))
     const evidence = await observe(live, script, options.task !== undefined, model?.url)
     let result: Promise<BootResult> | undefined

@@ -176,6 +176,7 @@ const FINDINGS = {
   'listener-failed': ['note', 'plugin', 'Fix the listener: dsh catches its error and goes on without its work.'],
   'env-stripped': ['note', 'plugin', "Pass the value in the server's argv, in a file, or under the row's `env`."],
   'baseline-differs': ['note', 'target', 'Measure the baseline again, on this machine and with this manifest.'],
+  'upgrade-advice': ['note', 'target', 'Follow what it says.'],
   flaky: ['note', 'plugin', 'Look for a race, or for a dependence on the network or the clock.'],
 } as const satisfies Record<string, readonly [Severity, Blame, string]>
 

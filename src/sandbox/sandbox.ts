@@ -13,6 +13,8 @@ export interface SandboxOptions {
   /** Added to the allowlisted environment of every child. */
   env?: Environment
   confine?: boolean
+  /** Confines every child, and gives it no network. */
+  offline?: boolean
   /** What confined children may also read, and write. */
   readable?: string[]
   writable?: string[]
@@ -86,7 +88,8 @@ export class Sandbox {
   }
 
   start(argv: readonly string[], { offline, ...options }: SandboxProcessOptions): RunningProcess {
-    const child = startProcess([...(offline ? this.#bubblewrap(true) : this.argvPrefix), ...argv], {
+    const isOffline = offline || this.options.offline
+    const child = startProcess([...(isOffline ? this.#bubblewrap(true) : this.argvPrefix), ...argv], {
       cwd: this.workspace,
       signal: this.options.signal,
       sandboxRoot: this.root.path,

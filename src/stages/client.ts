@@ -7,6 +7,7 @@ import { BrowserError, findBrowser } from '../harness/page/browser.ts'
 import { differenceOf, isEmpty, pageDifferenceSchema } from '../harness/page/difference.ts'
 import { pageAddress, pageVisitSchema, visitPage, type PageVisit, type Visit } from '../harness/page/visit.ts'
 import { listed } from '../support/wording.ts'
+import type { Evidence, Observed } from './evidence.ts'
 import type { Job } from './job.ts'
 import type { Scene } from './scene.ts'
 import { DSH_IS_GONE, Skipped, type Stage } from './stage.ts'
@@ -34,47 +35,52 @@ export const client: Stage<'client'> = {
   // The plugin's page, then the boot and the page of the bare harness.
   limitMs: (job) => 2 * MAX_SLOWDOWN * pageLimitMs(job) + CONTROL_TIMEOUT_MS,
 
-  async observe(scene, { install }) {
-    const packages = install?.packages.flatMap(({ name, browserHalf }) => (browserHalf ? [name] : [])) ?? []
-    if (packages.length === 0) return new Skipped('no browser half')
-    const live = scene.stillUp()?.live
-    if (!live) return DSH_IS_GONE
-    if (!(await scene.control()).services.includes('clientModules')) return { packages }
-    const served = (await live.ask('page', null))?.clientModules
-    if (!served) return DSH_IS_GONE
-    const dropped = packages
-      .filter((name) => !served.some(({ id }) => id === name))
-      .map((name) => ({ name, rows: rowsLoading(name, scene) }))
-    const shown = packages.filter((name) => served.some(({ id }) => id === name))
-    if (shown.length === 0) return { packages, dropped }
-
-    const browser = findBrowser(scene.job.settings.browserBin)
-    if (browser === undefined) return { packages, dropped, whyNoBrowser: 'no browser was found' }
-    try {
-      const visit = await visitIn(live, browser, scene)
-      if (live.hasExited) return DSH_IS_GONE
-      if (visit.screenshot)
-        scene.attachments.push({ stage: 'client', title: 'The page', contentType: 'image/png', body: visit.screenshot })
-      const isClean = visit.state === 'mounted' && visit.errors.length === 0
-      let difference = differenceOf(visit, isClean ? visit : await bareVisit(browser, scene, false), shown)
-      // A visit kept from an earlier run may no longer be true.
-      if (!isEmpty(difference)) difference = differenceOf(visit, await bareVisit(browser, scene, true), shown)
-      return {
-        packages,
-        dropped,
-        page: { started: visit.state === 'mounted', refusedHosts: visit.refused, difference },
-      }
-    } catch (error) {
-      if (error instanceof BrowserError) return { packages, dropped, whyNoBrowser: error.message }
-      throw error
-    }
-  },
+  observe: async (scene, earlier) =>
+    halvesIn(earlier).length > 0 ? observePage(scene, earlier) : new Skipped('no browser half'),
 
   report({ packages, page }, _evidence, faults) {
     if (!page?.started) return { status: 'skipped', summary: faults[0]?.cause ?? 'dsh does not load the package' }
     const refused = page.refusedHosts.length > 0 ? `; requests to ${listed(page.refusedHosts)} were refused` : ''
     return { summary: `the page started with ${listed(packages)} active${refused}` }
   },
+}
+
+const halvesIn = ({ install }: Evidence): string[] =>
+  install?.packages.flatMap(({ name, browserHalf }) => (browserHalf ? [name] : [])) ?? []
+
+export async function observePage(scene: Scene, earlier: Evidence): Promise<Observed<'client'> | Skipped> {
+  const packages = halvesIn(earlier)
+  const live = scene.stillUp()?.live
+  if (!live) return DSH_IS_GONE
+  if (!(await scene.control()).services.includes('clientModules')) return { packages }
+  const served = (await live.ask('page', null))?.clientModules
+  if (!served) return DSH_IS_GONE
+  const dropped = packages
+    .filter((name) => !served.some(({ id }) => id === name))
+    .map((name) => ({ name, rows: rowsLoading(name, scene) }))
+  const shown = packages.filter((name) => served.some(({ id }) => id === name))
+  if (shown.length === 0 && dropped.length > 0) return { packages, dropped }
+
+  const browser = findBrowser(scene.job.settings.browserBin)
+  if (browser === undefined) return { packages, dropped, whyNoBrowser: 'no browser was found' }
+  try {
+    const visit = await visitIn(live, browser, scene)
+    if (live.hasExited) return DSH_IS_GONE
+    if (visit.screenshot)
+      scene.attachments.push({ stage: 'client', title: 'The page', contentType: 'image/png', body: visit.screenshot })
+    const isClean = visit.state === 'mounted' && visit.errors.length === 0
+    let difference = differenceOf(visit, isClean ? visit : await bareVisit(browser, scene, false), shown)
+    // A visit kept from an earlier run may no longer be true.
+    if (!isEmpty(difference)) difference = differenceOf(visit, await bareVisit(browser, scene, true), shown)
+    return {
+      packages,
+      dropped,
+      page: { started: visit.state === 'mounted', refusedHosts: visit.refused, difference },
+    }
+  } catch (error) {
+    if (error instanceof BrowserError) return { packages, dropped, whyNoBrowser: error.message }
+    throw error
+  }
 }
 
 function rowsLoading(name: string, { tree }: Scene): 'none' | 'disabled' | 'enabled' {

@@ -78,7 +78,7 @@ export class Scene {
     const placeholders = placeholdersFor(variation.placeholders)
     const env = { ...pnpmVariablesOf(run.registry), ...sharedStore, ...variables, ...placeholders }
     const readable = job.spec.integration ? [job.spec.location] : []
-    const options = { run: run.root, signal, env, readable, confine: job.settings.confine }
+    const options = { run: run.root, signal, env, readable, confine: job.settings.confine, offline: variation.offline }
     const sandbox = await Sandbox.create(job.harness.unavailable ? options : sandboxFor(job.harness, options))
     return new Scene(context, variation, sandbox)
   }

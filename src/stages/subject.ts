@@ -14,6 +14,8 @@ export const variationSchema = z.object({
   only: z.array(z.int()).optional(),
   /** Harness packages to delete from the profile after the install. */
   withoutCopies: z.array(z.string()).optional(),
+  /** Nothing in the sandbox has a network. */
+  offline: z.boolean().optional(),
   /** No other drive's dsh runs at the same time. */
   alone: z.boolean().optional(),
   /** A control kept from an earlier run will not do. */

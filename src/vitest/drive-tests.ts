@@ -33,7 +33,8 @@ const SHOWING_MS = 3000
 export class DriveTests {
   readonly #context: DriveContext
   readonly #drive: Drive
-  readonly #reused: DriveRecord | undefined
+  /** A record that needs no drive: a stored one, or one from the copy of the user's profile. */
+  readonly #ready: DriveRecord | undefined
   readonly #selected: PlannedTest[]
   readonly #failedEarlier: PlannedTest[]
   readonly #isWhole: boolean
@@ -44,11 +45,11 @@ export class DriveTests {
   private constructor(
     context: DriveContext,
     { tests, selected, failedEarlier }: Selection,
-    reused: DriveRecord | undefined,
+    ready: DriveRecord | undefined,
   ) {
     this.#context = context
     this.#drive = new Drive(context)
-    this.#reused = reused
+    this.#ready = ready
     this.#selected = selected
     this.#failedEarlier = failedEarlier
     this.#isWhole = selected.length === tests.length
@@ -57,7 +58,10 @@ export class DriveTests {
   static async open(file: string, selection: Selection, signal: AbortSignal): Promise<DriveTests> {
     const { job, run } = await readJson(file, jobFileSchema)
     const context = { job, run, signal, redactor: await redactorFor(job), removals: [] }
-    const opened = new DriveTests(context, selection, await reusableRecord(context))
+    const ready = job.setup
+      ? await (await import('../rescue/setup-records.ts')).setupRecord(context, job.setup)
+      : await reusableRecord(context)
+    const opened = new DriveTests(context, selection, ready)
     const last = stagesOf(job).find(({ name }) => name === selection.selected.at(-1)?.stage)?.name
     await opened.#work((drive) => (opened.#isWhole ? drive.prepare() : drive.judge(last)))
     return opened
@@ -116,10 +120,14 @@ export class DriveTests {
   async #cleanup(context: TestContext): Promise<void> {
     // A run of single stages must not replace the record of a whole drive.
     if (!this.#isWhole) return this.#work((drive) => drive.dispose())
-    let record = this.#reused
+    let record = this.#ready
     await this.#work(async (drive) => void (record = await drive.finish()))
     if (!record || !context.task.suite) return
-    const dshDrive: DriveMeta = { record, reused: record === this.#reused, kept: this.#drive.kept }
+    const dshDrive: DriveMeta = {
+      record,
+      reused: record === this.#ready && !this.#context.job.setup,
+      kept: this.#drive.kept,
+    }
     Object.assign(context.task.suite.meta, { dshDrive })
     return this.#show(context, { view: record.stages.cleanup, own: [] })
   }
@@ -138,7 +146,7 @@ export class DriveTests {
   async #show(
     context: TestContext,
     given: Pick<Showing, 'view' | 'own'> & Partial<Pick<Showing, 'failing' | 'lead'>> & { attachments?: Attachment[] },
-    isFinal = this.#reused !== undefined || !this.#isWhole,
+    isFinal = this.#ready !== undefined || !this.#isWhole,
   ): Promise<void> {
     const { job, redactor } = this.#context
     const { expect } = job.settings
@@ -158,7 +166,7 @@ export class DriveTests {
   }
 
   get #findings(): Finding[] {
-    return this.#reused ? (this.#reused.findings ?? []) : this.#drive.findings
+    return this.#ready ? (this.#ready.findings ?? []) : this.#drive.findings
   }
 
   #unshown(): Finding[] {
@@ -166,9 +174,9 @@ export class DriveTests {
   }
 
   #viewOf(name: StageKey): StageView {
-    if (!this.#reused) return this.#drive.view(name)
+    if (!this.#ready) return this.#drive.view(name)
     const { partOf } = stagesOf(this.#context.job).find((stage) => stage.name === name) ?? {}
-    const views: Partial<Record<string, StageView>> = this.#reused.stages as Record<string, StageView>
+    const views: Partial<Record<string, StageView>> = this.#ready.stages as Record<string, StageView>
     const view = views[partOf ?? name] ?? { status: 'skipped', summary: 'not run' }
     return partOf && view.status === 'fail' ? { ...view, status: 'skipped' } : view
   }
@@ -181,9 +189,9 @@ export class DriveTests {
     return status === 'fail' ? needs : status === 'skipped' ? this.#unselectedBlockerOf(needs) : undefined
   }
 
-  /** One thing at a time, and nothing for a drive whose record is reused. */
+  /** One thing at a time, and nothing for a drive whose record is ready. */
   async #work(work: (drive: Drive) => Promise<void>): Promise<void> {
-    if (this.#reused) return
+    if (this.#ready) return
     const working = this.#inFlight.catch(() => {}).then(() => work(this.#drive))
     this.#inFlight = working
     return working

@@ -6,6 +6,7 @@ import { shellLine } from '../support/wording.ts'
 import type { Job } from '../stages/job.ts'
 import type { Plan, PlanRequest } from '../targets/plan.ts'
 import type { Target } from '../targets/target.ts'
+import type { SuiteOptions } from './options.ts'
 
 /** Finds each harness once, however many targets and reruns name it. */
 export class Harnesses {
@@ -26,7 +27,7 @@ export class Harnesses {
 }
 
 /** Targets × harnesses × profiles. */
-export async function jobsOf(plan: Plan, harnesses: Harnesses, request: PlanRequest): Promise<Job[]> {
+export async function jobsOf(plan: Plan, harnesses: Harnesses, request: SuiteOptions): Promise<Job[]> {
   const jobs: Job[] = []
   for (const { harnesses: names, profiles, ...target } of plan.targets) {
     // A tag and the version that it stands for are one harness.
@@ -36,18 +37,27 @@ export async function jobsOf(plan: Plan, harnesses: Harnesses, request: PlanRequ
       found.set(harness.identity, harness)
     }
     for (const harness of found.values()) {
+      const setup = setupOf(target, request)
       for (const profile of profiles) {
         jobs.push({
           ...target,
           harness,
           profile,
           reusable: [],
-          reproduce: reproduceCommand(target, harness, profile, request),
+          setup,
+          reproduce: setup
+            ? shellLine(['dsh-drive', '--from-profile', setup.profile, '--dsh', dshFlagOf(harness, request)])
+            : reproduceCommand(target, harness, profile, request),
         })
       }
     }
   }
   return jobs
+}
+
+function setupOf({ id }: Pick<Target, 'id'>, { setup }: SuiteOptions): Job['setup'] {
+  if (!setup || (id !== setup.wholeId && !setup.plugins.includes(id))) return undefined
+  return { home: setup.home, profile: setup.profile, plugin: id === setup.wholeId ? undefined : id }
 }
 
 /** By identity, the `--dsh` values of the harnesses that their version alone does not tell apart. */

@@ -10,4 +10,6 @@ export interface SuiteOptions extends PlanRequest {
   rerunFailed?: boolean
   /** An output folder, a matrix file or a matrix id. Only regressions from it fail the run. */
   baseline?: string
+  /** @internal The ids of the targets that `--from-profile` judges on a copy of this profile. */
+  setup?: { home: string; profile: string; plugins: string[]; wholeId: string }
 }

@@ -22,11 +22,12 @@ test.for(SPECIMENS.filter(({ used }) => used))('$id on $harness says how much wa
   expect(use.report(readRecording(specimen).first.use).fields.used).toBe(specimen.used)
 })
 
+// The advice of `--from-profile` comes from no check.
 test('every finding code has a specimen', () => {
   const covered = SPECIMENS.flatMap(({ is: [, ...findings], notes = [] }) =>
     [...findings, ...notes].map(([code]) => code),
   )
-  expect(FINDING_CODES.filter((code) => !covered.includes(code))).toEqual([])
+  expect(FINDING_CODES.filter((code) => !covered.includes(code))).toEqual(['upgrade-advice'])
 })
 
 test('every recording has a specimen, and names no folder of the machine that made it', () => {

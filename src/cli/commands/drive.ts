@@ -44,7 +44,7 @@ export function registerDrive(program: Command): void {
     )
     .option('--targets <file|glob>', 'a targets file (repeatable)', collect)
     .option('--catalogue <path>', 'a catalogue of plugins, driven confined (repeatable)', collect)
-    .option('--from-profile <name>', 'the plugins of this profile of your own dsh, which is only read')
+    .option('--from-profile <name>', 'does this profile of your own dsh work on the harness? It is only read')
     .option('--only <id>', 'drive only this target (repeatable)', collect)
     .option('--dsh <path|version|pypi:version>', 'the harness (repeatable)', collect)
     .option('--profile <name>', 'auto, headless, web or a custom name (repeatable)', collect)
@@ -85,8 +85,14 @@ async function run(specs: string[], flags: DriveFlags, signal: AbortSignal): Pro
   if (shard && (watch || ui)) throw new UsageError('--shard cannot be used with --watch or --ui')
   // Without the flag, a targets file decides.
   const use = flags.use ? undefined : false
+  const entries = entriesOf(specs, flags)
+  const own =
+    flags.fromProfile === undefined
+      ? undefined
+      : await (await import('../from-profile.ts')).fromProfile(flags.fromProfile, trust, signal)
   const { drive } = await import('../../vitest/run.ts')
-  const { matrix, exitCode } = await drive({
+  const summary = json ? process.stderr : process.stdout
+  const result = await drive({
     only,
     out,
     ui,
@@ -96,20 +102,22 @@ async function run(specs: string[], flags: DriveFlags, signal: AbortSignal): Pro
     resume,
     rerunFailed,
     baseline,
-    targets: await entriesOf(specs, flags),
+    targets: [...entries, ...(own?.targets ?? [])],
+    setup: own?.setup,
     targetsFiles: flags.targets,
     settings: { dsh, profile, jobs, keepTempDirs, with: companions, use, confine: trust ? false : confine },
     reporters: reporter,
     bail: bail === true ? 1 : bail,
     signal,
     progress: process.stderr,
-    summary: json ? process.stderr : process.stdout,
+    summary,
   })
-  if (json && matrix) printJson(matrix)
-  process.exitCode = exitCode
+  if (json && result.matrix) printJson(result.matrix)
+  if (own?.answer && result.matrix && !signal.aborted) summary.write(`\n${own.answer(await result.records())}\n`)
+  process.exitCode = result.exitCode
 }
 
-async function entriesOf(specs: string[], flags: DriveFlags): Promise<TargetEntry[]> {
+function entriesOf(specs: string[], flags: DriveFlags): TargetEntry[] {
   const { together, catalogue = [], fromProfile } = flags
   if (together) {
     const [spec, ...others] = specs
@@ -117,9 +125,7 @@ async function entriesOf(specs: string[], flags: DriveFlags): Promise<TargetEntr
       throw new UsageError('--together takes two or more specs, and no other targets')
     return [{ id: 'together', spec, with: others, together }]
   }
-  const own =
-    fromProfile === undefined ? [] : await (await import('../../harness/user-profile.ts')).profileTargets(fromProfile)
-  return [...specs, ...catalogue.map((path) => ({ catalogue: path })), ...own]
+  return [...specs, ...catalogue.map((path) => ({ catalogue: path }))]
 }
 
 function parseShard(value: string): { index: number; count: number } {

@@ -63,6 +63,21 @@ export function removeEntries(target: PatchFile, ids: readonly string[]): Edit {
   return { result, changes }
 }
 
+/** Removes these very entries, and leaves their namesakes. */
+export function withoutEntries(patchFile: PatchFile, entries: readonly Entry[]): PatchFile {
+  // From the last, so that the paths of the others still hold.
+  return patchFile.entries.filter((entry) => entries.includes(entry)).reduceRight(without, patchFile)
+}
+
+/** Adds an override at the end for each row, so that the user's own overrides of it stay as they are. */
+export function withRowsDisabled(patchFile: PatchFile, ids: readonly string[]): PatchFile {
+  return ids.reduce((result, id) => {
+    const value = { id, disabled: true }
+    const block = [`- id: ${JSON.stringify(id)} # Switched off by dsh-drive rescue.`, '  disabled: true']
+    return checked(result, id, [result.patches.length], [value], () => appendItem(result, { value, block }))
+  }, patchFile)
+}
+
 /** The rows whose id an earlier row has. */
 export function repeatedRows({ entries }: PatchFile): Entry[] {
   const rows = entries.filter(({ kind, id }) => kind === 'row' && id !== undefined)

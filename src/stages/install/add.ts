@@ -55,7 +55,7 @@ export async function addSpec(spec: Spec, scene: Scene, replaces?: string): Prom
   return {
     ...seen,
     content: source.content ?? remoteContent(spec, { version: manifest.version, commit }),
-    installed: { name, ...factsOf(manifest), commit, integrity, skippedScripts: source.skippedScripts },
+    installed: { name, ...packageFactsOf(manifest), commit, integrity, skippedScripts: source.skippedScripts },
   }
 }
 
@@ -64,7 +64,12 @@ const installedTwice = ({ text }: Spec): Stop => ({
   message: `${text} is a package that this drive has installed already`,
 })
 
-function factsOf({ version, dsh, dependencies, exports }: Manifest): Omit<InstalledPackage, 'spec' | 'name'> {
+export function packageFactsOf({
+  version,
+  dsh,
+  dependencies,
+  exports,
+}: Manifest): Omit<InstalledPackage, 'spec' | 'name'> {
   const subpaths = z.record(z.string(), z.unknown()).safeParse(exports).data ?? {}
   return {
     version,

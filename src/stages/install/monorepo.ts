@@ -4,19 +4,19 @@ import type { Scene } from '../scene.ts'
 import { fetchRepository } from './sources.ts'
 
 /** If the spec is the root of a monorepo and no plugin itself, the subfolders that are plugins. */
-export async function pluginsBelow(
-  spec: Spec,
-  { sandbox, job }: Scene,
-  installedFolder?: string,
-): Promise<string[] | undefined> {
-  // The source, since a root often cannot be installed, or leaves its subfolders out.
-  const root =
-    spec.kind === 'repo'
-      ? await fetchRepository(spec, sandbox, job.settings)
-      : spec.kind === 'path'
-        ? spec.location
-        : installedFolder
+export async function pluginsBelow(spec: Spec, scene: Scene, installedFolder?: string): Promise<string[] | undefined> {
+  const root = await sourceFolderOf(spec, scene, installedFolder)
   if (root === undefined || (await readManifest(root))?.dsh.bundle) return undefined
   const subfolders = await bundleSubfolders(root)
   return subfolders.length > 0 ? subfolders : undefined
+}
+
+/** The source where there is one, since a root often cannot be installed, or leaves its subfolders out. */
+export async function sourceFolderOf(
+  spec: Spec,
+  { sandbox, job }: Scene,
+  installedFolder?: string,
+): Promise<string | undefined> {
+  if (spec.kind === 'repo') return fetchRepository(spec, sandbox, job.settings)
+  return spec.kind === 'path' ? spec.location : installedFolder
 }

@@ -74,16 +74,24 @@ export async function currentContent(
   }
   const pinned = pinnedContent(spec)
   if (pinned !== undefined) return pinned
-  if (spec.kind === 'npm') {
-    await writeNpmrc(await sandbox(), context, true)
-    const { stdout } = await (
-      await sandbox()
-    ).run([ownPnpm().executable, 'view', spec.location, 'version'], { timeoutMs: LOOKUP_TIMEOUT_MS })
-    return remoteContent(spec, { version: semver.valid(stdout.trim()) ?? undefined })
-  }
+  if (spec.kind === 'npm')
+    return remoteContent(spec, { version: await latestVersionOf(spec.location, await sandbox(), context) })
   if (spec.kind !== 'repo') return undefined
   const refs = await remoteRefs(spec, await sandbox(), settings)
   return refs.get((spec.tree === undefined ? spec.ref : refOfTree(spec.tree, refs)) ?? 'HEAD')
+}
+
+/** The version that an npm spec stands for now. Nothing if the registry does not name just one. */
+export async function latestVersionOf(
+  spec: string,
+  sandbox: Sandbox,
+  context: DriveContext,
+): Promise<string | undefined> {
+  await writeNpmrc(sandbox, context, true)
+  const { stdout } = await sandbox.run([ownPnpm().executable, 'view', spec, 'version'], {
+    timeoutMs: LOOKUP_TIMEOUT_MS,
+  })
+  return semver.valid(stdout.trim()) ?? undefined
 }
 
 /** Gives the sandbox the user's way to the registries, with the logins only while they are needed. */

@@ -28,6 +28,10 @@ export const smokeEvidenceSchema = z.object({
   configVariables: z.array(z.object({ row: rowNameSchema, names })).optional(),
   /** Those of the addresses that a failure names, or that a failed MCP row points at, which do not answer us either. */
   unreachable: unreachableSchema.optional(),
+  /** Of packages with a row that waits: the peers that they declare and the profile lacks. */
+  absentPeers: names.optional(),
+  /** Packages that rows name, that lie in the plugin's own source, and that were not installed. */
+  absentSubpackages: names.optional(),
   /** The URL of each remote MCP row that has no tools. */
   serverUrls: z.record(z.string(), z.string()).optional(),
 })

@@ -14,6 +14,7 @@ import { activeRowsOf, changedRowsOf, ownRowsOf } from '../own-rows.ts'
 import { PLACEHOLDER_HOST } from '../placeholders.ts'
 import type { Scene } from '../scene.ts'
 import type { Printed, Stage } from '../stage.ts'
+import { absentPackages } from './absent-packages.ts'
 import { costsOf } from './costs.ts'
 import type { SmokeEvidence } from './evidence.ts'
 import { withSyntaxPlaces } from './syntax-place.ts'
@@ -57,6 +58,7 @@ export const smoke: Stage<'smoke'> = {
       spawns,
       strippedVariables,
       configVariables: await configVariables(events, earlier, scene),
+      ...(await absentPackages(events, earlier, scene)),
       ...(await askTheNetwork(events, earlier, scene)),
     }
   },

@@ -1,0 +1,63 @@
+// Whether the user's sessions open on this harness. Only counts come out: an error can quote a session.
+import { cp } from 'node:fs/promises'
+import { dirname, join, relative } from 'node:path'
+import type { StageFault } from '../diagnose/check.ts'
+import { sessionFiles } from '../harness/session-log.ts'
+import type { Change } from '../harness/user-home/changes.ts'
+import { counted } from '../support/wording.ts'
+import type { Trials } from './trials.ts'
+
+const MAX_SESSIONS = 300
+export const SESSIONS_OPEN = 'the sessions open'
+
+export async function sessionFaults(trials: Trials, changes: Change[]): Promise<StageFault[]> {
+  const { home } = trials.setup
+  const all = await sessionFiles(home)
+  const newest = all.slice(0, MAX_SESSIONS)
+  if (newest.length === 0) return []
+  let [opened, refused] = [0, 0]
+  await trials.run(changes, false, async (scene) => {
+    const { sandbox } = scene
+    for (const { id, file } of newest) {
+      const copy = join(sandbox.dshHome, relative(home, dirname(file)))
+      if (!sandbox.holds(copy)) return
+      await cp(dirname(file), copy, { recursive: true, dereference: true, filter: (path) => !path.endsWith('.lock') })
+      const answer = await scene.stillUp()?.live.ask('readSession', { id })
+      if (!answer) return
+      if (answer.error === undefined) opened++
+      else refused++
+    }
+  })
+  const sessions = `your ${newest.length < all.length ? 'newest ' : ''}${counted(newest.length, 'session')}`
+  if (refused > 0) {
+    const fix =
+      'Keep your present dsh to read those. A plugin that writes events of its own into sessions is the usual cause.'
+    return [
+      {
+        code: 'session-unreadable',
+        stage: 'smoke',
+        blame: 'harness',
+        message: `${refused} of ${sessions} ${refused === 1 ? 'does' : 'do'} not open on this dsh`,
+        fix,
+      },
+    ]
+  }
+  if (opened < newest.length)
+    return [
+      {
+        code: 'not-checked',
+        stage: 'smoke',
+        message: `dsh stopped after it had opened ${opened} of ${sessions}`,
+        fix: 'Run it again.',
+      },
+    ]
+  return [
+    {
+      code: 'upgrade-advice',
+      stage: 'smoke',
+      cause: SESSIONS_OPEN,
+      message: `${sessions} ${opened === 1 ? 'opens' : 'open'} on this dsh`,
+      fix: 'Nothing.',
+    },
+  ]
+}

@@ -1,0 +1,179 @@
+// A trial's faults as the search needs them: the same in any subset of the set-up, and with the parts that they name.
+import { existsSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import { isFailure, type StageFault } from '../diagnose/check.ts'
+import { diagnose } from '../diagnose/diagnose.ts'
+import { signatureOf } from '../drive/attempt.ts'
+import { isSameRow, rowLabel } from '../harness/rows.ts'
+import type { Part } from '../harness/user-home/changes.ts'
+import { COPY } from '../harness/user-home/copy.ts'
+import type { Setup } from '../harness/user-home/setup.ts'
+import { isGateLine } from '../harness/version-gate.ts'
+import type { FindingCode } from '../record/findings.ts'
+import { TEMP_ROOT_LABEL, type Redactor } from '../redact/redact.ts'
+import type { Evidence, StageKey } from '../stages/evidence.ts'
+import { packageNamesOf } from '../stages/own-rows.ts'
+import { REFUSES_PLACEHOLDER } from '../stages/placeholders.ts'
+import { listed } from '../support/wording.ts'
+
+export interface Symptom {
+  code: FindingCode
+  stage: StageKey
+  /** Redacted, and with the user's own paths in place of the copy's. */
+  message: string
+  signature: string
+  named: Part[]
+  /** What the user sees of it. With `plugin`, dsh runs and one plugin does not. */
+  stops: 'dsh' | 'page' | 'turns' | 'plugin'
+  /** dsh's version gate left a plugin out. */
+  isGate?: boolean
+  /** Why it may show only in the copy. */
+  doubt?: string
+  /** The fix for the plugin's author. */
+  fix?: string
+  evidence: Evidence
+}
+
+export interface Reading {
+  setup: Setup
+  parts: Part[]
+  redactor: Redactor
+}
+
+/** These end the search, as they say nothing of the set-up. */
+export const NOT_THE_SETUP: FindingCode[] = ['harness-broken', 'machine-fault', 'drive-fault', 'interrupted']
+const IN_TURNS: FindingCode[] = ['turn-failed', 'tool-schema-invalid', 'not-checked', 'needs-config']
+
+/** `unchecked` is what the trial could not show, and that does not keep dsh from working. */
+export function symptomsOf(evidence: Evidence, reading: Reading): { symptoms: Symptom[]; unchecked: string[] } {
+  const { boot } = evidence.smoke ?? {}
+  const faults = diagnose(evidence).flatMap((fault) =>
+    // Each plugin that dsh leaves out has its own remedy.
+    fault.code === 'harness-incompatible' && boot ? boot.leftOut.map((message) => ({ ...fault, message })) : [fault],
+  )
+  const isUp = boot?.turn?.outcome === 'completed' && boot.failures.length === 0
+  const isServer = ({ code }: StageFault): boolean => isUp && (code === 'mcp-failed' || code === 'network')
+  const hasNoTurn = ({ stage, code, blame }: StageFault): boolean =>
+    stage === 'smoke' && IN_TURNS.includes(code) && blame === 'target'
+  const isUnchecked = (it: StageFault): boolean => it.code === 'not-checked' && it.blame !== 'target'
+  return {
+    symptoms: faults
+      .filter((it) => (isFailure(it) && !isServer(it)) || hasNoTurn(it))
+      .map((it) => symptomOf(it, evidence, reading)),
+    unchecked: [
+      ...faults.filter(isServer).map(({ message }) => `In the copy, ${message}. dsh runs without it.`),
+      ...faults
+        .filter(isUnchecked)
+        .map(({ stage, cause, message }) => (stage === 'client' ? `The page: ${cause}.` : message)),
+    ].map((line) => asTheirs(line, reading)),
+  }
+}
+
+function symptomOf(fault: StageFault, evidence: Evidence, reading: Reading): Symptom {
+  const { code, stage, fix } = fault
+  // Where a check cannot tell which package it was, it lists them all.
+  const names = packageNamesOf(evidence)
+  const halves = listed(evidence.client?.packages ?? [])
+  const unlisted = (text: string): string =>
+    [names.join(' or '), names.join(' and ')]
+      .reduce((rest, all) => (names.length > 1 ? rest.replaceAll(all, 'a plugin') : rest), text)
+      .replace(stage === 'client' && text.startsWith(`${halves}: `) ? `${halves}: ` : '', '')
+  const message = asTheirs(unlisted(fault.message), reading)
+  const cause = stage === 'client' ? '' : asTheirs(unlisted(fault.cause ?? fault.message), reading)
+  return {
+    code,
+    stage,
+    message,
+    fix: fix && unlisted(fix),
+    evidence,
+    signature: signatureOf({ code, message: cause }),
+    named: reading.parts.filter((part) => isNamed(part, message, evidence, reading)),
+    stops: whatStops(fault, evidence),
+    isGate: isGateLine(fault.message),
+    doubt: doubtOf(fault, evidence, reading),
+  }
+}
+
+function whatStops({ code, stage }: StageFault, { smoke, client }: Evidence): Symptom['stops'] {
+  if (stage === 'client') return client?.page?.started === false ? 'page' : 'plugin'
+  const boot = smoke?.boot
+  if (IN_TURNS.includes(code)) return 'turns'
+  if (!boot || boot.death || boot.timedOut) return 'dsh'
+  return boot.turn?.outcome === 'completed' ? 'plugin' : 'turns'
+}
+
+function isNamed(part: Part, message: string, { config, smoke }: Evidence, reading: Reading): boolean {
+  const has = (name: string): boolean => new RegExp(`(?<![\\w@-])${escaped(name)}(?![\\w-])`).test(message)
+  const hasRow = (row: { id?: string; name: string }): boolean =>
+    message.includes(rowLabel(row)) || (!smoke && config?.tree?.sharedIds.some(({ id }) => id === row.id) === true)
+  switch (part.kind) {
+    case 'plugin':
+      return (
+        has(part.name) ||
+        (config?.tree?.patches.some((it) => it.package === part.name && it.inserts.some(hasRow)) ?? false)
+      )
+    case 'unreadable':
+      return !config?.tree && message.includes(asTheirs(part.patch.file, reading))
+    case 'copies':
+      return part.names.some(has)
+    case 'entry': {
+      const { kind, id, value } = part.entry
+      const rows = [...(smoke?.boot?.failures ?? []), ...(smoke?.boot?.waiting ?? [])].flatMap(({ row }) => row ?? [])
+      if (kind === 'override') return rows.some((row) => row.id === id && hasRow(row))
+      const own = { id, name: String(value.name) }
+      return hasRow(own) || rows.some((row) => (isSameRow(own, row) || row.id === id) && hasRow(row))
+    }
+  }
+}
+
+const escaped = (text: string): string => text.replaceAll(/\W/g, '\\$&')
+
+/** The copy has no network, no credentials and none of the user's other files. What misses them may work for real. */
+function doubtOf(
+  { code, message, blame }: StageFault,
+  evidence: Evidence,
+  { setup, redactor }: Reading,
+): string | undefined {
+  if (code === 'network' || (code === 'mcp-failed' && evidence.subject.variation.offline)) return 'it needs the network'
+  if (IN_TURNS.includes(code) && blame === 'target') return 'it sends messages to a model of its own'
+  const { placeholders = [] } = evidence.subject.variation
+  if (placeholders.some((name) => message.includes(name) || REFUSES_PLACEHOLDER.test(message)))
+    return 'it needs your real keys'
+
+  const text = redactor.text(message)
+  const paths = [
+    ...[...text.matchAll(COPY_PATH)].map(([, top, rest = '']) =>
+      join(top === 'home' ? homedir() : top === COPY.home ? setup.home : '/', rest),
+    ),
+    ...(text.match(ABSOLUTE_PATH) ?? []),
+  ]
+  return MISSES_FILE.test(text) && paths.some(existsSync)
+    ? 'it needs files of yours that the copy leaves out'
+    : undefined
+}
+
+const COPY_PATH = new RegExp(
+  `(?<!from )${TEMP_ROOT_LABEL}[\\\\/](home|${COPY.home}|${COPY.linked})([\\\\/][^\\s'",)]*)`,
+  'g',
+)
+const ABSOLUTE_PATH = /(?<=['"])\/[^'"]+/g
+/** Node's words, not dsh's. */
+const MISSES_FILE = /\bE(?:NOENT|ROFS)\b|Cannot find module|not found|missing|no such/i
+
+/** One redacted line that speaks of the user's folders, by names that give nothing of the machine away. */
+export function asTheirs(text: string, { setup, redactor }: Pick<Reading, 'setup' | 'redactor'>): string {
+  const inCopy = (...parts: string[]): string => join(TEMP_ROOT_LABEL, ...parts)
+  const profile = join('$DSH_HOME', 'profiles', setup.profile)
+  const labels: [string, string][] = [
+    [inCopy(COPY.home, 'profiles', setup.stockProfile), profile],
+    [inCopy(COPY.home), '$DSH_HOME'],
+    [inCopy(COPY.linked), ''],
+    [inCopy('home'), '~'],
+    [setup.home, '$DSH_HOME'],
+    [join(profile, 'node_modules/'), ''],
+    [join(homedir(), '/'), '~/'],
+  ]
+  const plain = redactor.text(text).replaceAll(/ imported from \S+/g, '')
+  return redactor.line(labels.reduce((result, [path, label]) => result.replaceAll(path, () => label), plain))
+}

@@ -1,0 +1,178 @@
+// Boots the copy of a set-up with one set of changes after another.
+import { join } from 'node:path'
+import { Pass } from '../drive/pass.ts'
+import type { Harness } from '../harness/harness.ts'
+import { partsOf, type Change, type Part } from '../harness/user-home/changes.ts'
+import { copySetup } from '../harness/user-home/copy.ts'
+import type { Setup } from '../harness/user-home/setup.ts'
+import { credentialsIn } from '../redact/credentials.ts'
+import { Redactor } from '../redact/redact.ts'
+import { TempRoot } from '../sandbox/temp-root.ts'
+import type { Patch } from '../stages/config.ts'
+import type { Evidence } from '../stages/evidence.ts'
+import type { Job, RunContext } from '../stages/job.ts'
+import type { Scene } from '../stages/scene.ts'
+import { counted } from '../support/wording.ts'
+import { driveSettingsSchema } from '../targets/target.ts'
+import type { Oracle } from './search.ts'
+import { NOT_THE_SETUP, symptomsOf, type Symptom } from './symptoms.ts'
+import { Loan, OWN_PATCHES, pluginsIn } from './trial-stages.ts'
+
+export interface TrialOptions {
+  harness: Harness
+  run: RunContext
+  signal: AbortSignal
+  /** Under bubblewrap with no network. */
+  isConfined: boolean
+  /** How long a boot with its turn may take. */
+  timeoutMs?: number
+  notify?: (line: string) => void
+}
+
+export interface Trial {
+  evidence: Evidence
+  symptoms: Symptom[]
+  unchecked: string[]
+  /** The text of the file with which dsh lifts its gate. */
+  allowed?: string
+}
+
+/** The search cannot go on, and the set-up is not the reason. */
+export class CannotTell extends Error {}
+
+const MAX_BOOTS = 100
+/** These configure dsh or Node, and the scripted model has its own. */
+const NOT_A_PLUGINS_VARIABLE = /^(?:DSH_|NODE_|XDG_|LD_|DEEPSEEK_)|_PROXY$|^(?:PATH|HOME)$|\W/i
+
+export class Trials implements Oracle {
+  readonly setup: Setup
+  readonly parts: Part[]
+  readonly redactor: Redactor
+  /** How often dsh was started on the copy. A trial that ends at the configuration starts none. */
+  boots = 0
+  readonly #options: TrialOptions
+  readonly #copy: TempRoot
+  readonly #done = new Map<string, Trial>()
+  readonly #patches = new Map<string, Patch>()
+  /** The variables that the user's dsh has. In the copy they hold placeholders. */
+  readonly #variables: string[]
+
+  private constructor(setup: Setup, options: TrialOptions, copy: TempRoot) {
+    this.setup = setup
+    this.parts = partsOf(setup)
+    this.redactor = new Redactor([...setup.secrets, ...credentialsIn(process.env)])
+    this.#options = options
+    this.#copy = copy
+    this.#variables = setup.variables.filter((name) => !NOT_A_PLUGINS_VARIABLE.test(name))
+  }
+
+  /** Makes the copy, and removes it however `work` ends. */
+  static async on<T>(setup: Setup, options: TrialOptions, work: (trials: Trials) => Promise<T>): Promise<T> {
+    const copy = await TempRoot.create(options.run.root)
+    try {
+      await copySetup(setup, copy.path, options.harness.folder, options.signal)
+      return await work(new Trials(setup, options, copy))
+    } finally {
+      copy.remove()
+    }
+  }
+
+  async symptomsWith(changes: Change[], withPage: boolean): Promise<Symptom[]> {
+    return (await this.with(changes, withPage)).symptoms
+  }
+
+  async with(changes: Change[], withPage = true): Promise<Trial> {
+    const key = changes
+      .map(({ part, how }) => `${how} ${this.parts.indexOf(part)}`)
+      .sort()
+      .join()
+    const known = this.#done.get(`${key} true`) ?? this.#done.get(`${key} ${withPage}`)
+    if (known) return known
+    const trial = await this.run(changes, withPage)
+    const words = trial.symptoms.flatMap(({ message }) => message.match(/\b[A-Z][A-Z\d_]{2,}\b/g) ?? [])
+    const missed = words.filter(
+      (name) =>
+        process.env[name] && !NOT_A_PLUGINS_VARIABLE.test(name) && !trial.evidence.install?.variables.includes(name),
+    )
+    if (missed.length === 0) return (this.#done.set(`${key} ${withPage}`, trial), trial)
+    this.#variables.push(...missed)
+    return this.with(changes, withPage)
+  }
+
+  /** A trial that is not remembered. `whileUp` can use its dsh. */
+  async run(changes: Change[], withPage: boolean, whileUp?: (scene: Scene) => Promise<void>): Promise<Trial> {
+    const { run, signal, isConfined, notify } = this.#options
+    if (this.boots === MAX_BOOTS) throw new CannotTell(`${MAX_BOOTS} starts of dsh did not settle it`)
+    notify?.(
+      `Trying the ${this.setup.profile} profile ${changes.length > 0 ? `with ${counted(changes.length, 'change')}` : 'as it is'}`,
+    )
+    const loan = new Loan(this.setup, this.#copy.path, changes)
+    const context = { job: this.#jobWith(changes), run, signal, redactor: this.redactor, removals: [] }
+    const pass = new Pass(context, loan.stages, { offline: isConfined, placeholders: [...this.#variables] })
+    try {
+      const evidence = await pass.runThrough(withPage ? 'client' : 'smoke')
+      signal.throwIfAborted()
+      if (evidence.smoke) this.boots++
+      for (const patch of evidence.config?.tree?.patches ?? [])
+        if (!this.#patches.get(patch.package)?.inserts.length) this.#patches.set(patch.package, patch)
+      const read = symptomsOf(evidence, this)
+      const stop = read.symptoms.find(({ code }) => NOT_THE_SETUP.includes(code) || evidence.install?.stop)
+      if (stop) throw new CannotTell(stop.message)
+      if (pass.scene) await whileUp?.(pass.scene)
+      return { ...read, evidence, allowed: loan.allowed }
+    } finally {
+      await pass.scene?.endProcesses()
+      await loan.giveBack().finally(() => pass.close())
+    }
+  }
+
+  waysOut(part: Part, { isGate, stage, code }: Symptom): Change[] {
+    const out: Change = { part, how: 'out' }
+    if (part.kind !== 'plugin') return [out]
+    if (isGate) return [{ part, how: 'allow' }, out]
+    // Switching rows off outlasts the next `dsh plugin add`, which lists every installed bundle again.
+    const { inserts = [], changes = [] } = this.#patches.get(part.name) ?? {}
+    const rowIds = inserts.flatMap(({ id }) => id ?? [])
+    const isOnlyRows = rowIds.length > 0 && rowIds.length === inserts.length && changes.length === 0
+    return isOnlyRows && stage !== 'config' && code !== 'harness-incompatible'
+      ? [{ part, how: 'disable', rowIds }, out]
+      : [out]
+  }
+
+  overridesOf(part: Part): Part[] {
+    const inserts = part.kind === 'plugin' ? this.#patches.get(part.name)?.inserts : undefined
+    const ids = (inserts ?? (part.kind === 'entry' && part.entry.kind === 'row' ? [part.entry] : [])).flatMap(
+      ({ id }) => id ?? [],
+    )
+    return this.parts.filter(
+      (it) => it.kind === 'entry' && it.entry.kind === 'override' && ids.includes(it.entry.id ?? ''),
+    )
+  }
+
+  needsOf(part: Part): Part[] {
+    const declared =
+      part.kind === 'plugin' ? { ...part.manifest?.dependencies, ...part.manifest?.peerDependencies } : {}
+    return this.parts.filter((it) => it.kind === 'plugin' && Object.hasOwn(declared, it.name))
+  }
+
+  #jobWith(changes: Change[]): Job {
+    const { harness, isConfined, timeoutMs } = this.#options
+    const named = (name: string): Job['spec'] => ({ text: name, kind: 'npm', name, location: name })
+    const file = join(this.#copy.path, 'none')
+    return {
+      id: OWN_PATCHES,
+      spec: { ...named(OWN_PATCHES), location: file, integration: { type: 'patch', file } },
+      settings: driveSettingsSchema.parse({
+        with: pluginsIn(this.setup, changes).map(({ name }) => named(name)),
+        capability: [],
+        model: 'scripted',
+        confine: isConfined,
+        smokeTimeoutMs: timeoutMs ?? 45_000 + 1000 * this.setup.plugins.length,
+      }),
+      harness,
+      profile: this.setup.stockProfile,
+      reproduce: '',
+      reusable: [],
+    }
+  }
+}

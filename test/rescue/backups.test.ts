@@ -1,0 +1,78 @@
+import { chmodSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import glob from 'fast-glob'
+import { beforeEach, expect, test, vi } from 'vitest'
+import { applyRepair, finishInterrupted, undoRepair } from '../../src/rescue/backups.ts'
+import { scratchFolders } from '../support/scratch.ts'
+
+// Each write is atomic, so a kill at any moment is a stop between two of them.
+const writes = vi.hoisted(() => ({ left: Infinity }))
+vi.mock('write-file-atomic', async (original) => {
+  const { default: write } = await original()
+  return { default: (...args) => (writes.left-- > 0 ? write(...args) : Promise.reject(new Error('killed'))) }
+})
+beforeEach(() => void (writes.left = Infinity))
+
+const scratch = scratchFolders()
+const BEFORE = { 'a.yml': '\uFEFF# 我的\r\n[]\r\n', 'p/b.json': '{}', 'p/copy/index.js': '1' }
+const AFTER = { 'a.yml': 'new a', 'p/b.json': 'new b', 'p/c.json': 'new c' }
+
+const filesOf = (home) =>
+  Object.fromEntries(glob.sync('**', { cwd: home }).map((name) => [name, readFileSync(join(home, name), 'utf8')]))
+const repair = (home) =>
+  applyRepair(home, {
+    edits: Object.entries(AFTER).map(([name, after]) => ({ file: join(home, name), before: BEFORE[name], after })),
+    moves: [join(home, 'p/copy')],
+  })
+
+test('a repair is undone byte for byte, and only once', async () => {
+  const home = scratch(BEFORE)
+  chmodSync(join(home, 'a.yml'), 0o600)
+  await repair(home)
+  expect(filesOf(home)).toEqual(AFTER)
+  await undoRepair(home)
+  expect([filesOf(home), statSync(join(home, 'a.yml')).mode & 0o777]).toEqual([BEFORE, 0o600])
+  await expect(undoRepair(home)).rejects.toThrow('nothing to undo')
+})
+
+test('an undo refuses if a file was edited since, and changes none', async () => {
+  const home = scratch(BEFORE)
+  await repair(home)
+  writeFileSync(join(home, 'p/b.json'), 'mine')
+  await expect(undoRepair(home)).rejects.toThrow(/b\.json changed after the repair/)
+  expect(filesOf(home)).toEqual({ ...AFTER, 'p/b.json': 'mine' })
+})
+
+test('a repair refuses if a file was edited while it was being proved', async () => {
+  const home = scratch({ ...BEFORE, 'p/b.json': 'mine' })
+  await expect(repair(home)).rejects.toThrow(/b\.json changed/)
+  expect(filesOf(home)).toEqual({ ...BEFORE, 'p/b.json': 'mine' })
+})
+
+test('killed at any write, a repair or an undo is whole or absent after the next run', async () => {
+  const endings = new Set()
+  for (let count = 0; count <= 14; count++) {
+    const home = scratch(BEFORE)
+    writes.left = count
+    await repair(home)
+      .then(() => undoRepair(home))
+      .catch(() => {})
+    writes.left = Infinity
+    const resumed = await finishInterrupted(home)
+    endings.add(resumed?.did)
+    if (resumed) expect(filesOf(home)).toEqual(resumed.did === 'after' ? AFTER : BEFORE)
+    else expect([BEFORE, AFTER]).toContainEqual(filesOf(home))
+  }
+  expect(endings).toEqual(new Set([undefined, 'after', 'before']))
+})
+
+test('a repair that was cut off is undone if a file has been edited since', async () => {
+  const home = scratch(BEFORE)
+  writes.left = 7
+  await expect(repair(home)).rejects.toThrow('killed')
+  expect(filesOf(home)['a.yml']).toBe('new a')
+  writes.left = Infinity
+  writeFileSync(join(home, 'p/b.json'), 'mine')
+  expect(await finishInterrupted(home)).toMatchObject({ did: 'before' })
+  expect(filesOf(home)).toEqual({ ...BEFORE, 'p/b.json': 'mine' })
+})
