@@ -1,5 +1,5 @@
 // A culprit in words for someone who uses dsh and did not write the plugin.
-import { linesOf, type Lines } from '../harness/patch-file/switch-off.ts'
+import { linesOfEntries, type Lines } from '../harness/patch-file/switch-off.ts'
 import type { Part } from '../harness/user-home/changes.ts'
 import type { Setup } from '../harness/user-home/setup.ts'
 import { allowVersionArguments, mismatchOf } from '../harness/version-gate.ts'
@@ -173,7 +173,7 @@ function ofOther(
   }
 
   const { file, isShared, problem } = part.patch
-  const lines = part.kind === 'entry' ? [linesOf(part.patch.readable, part.entry.path)] : (problem?.lines ?? [])
+  const lines = part.kind === 'entry' ? linesOfEntries(part.patch.readable, [part.entry]) : (problem?.lines ?? [])
   const change = lines.length > 0 ? `Turn ${spansOf(lines)} of that file into comments.` : 'Add the line `[]` to it.'
   const common = {
     file,
@@ -214,5 +214,7 @@ function spansOf(lines: Lines[]): string {
 export function labelOf(part: Part): string {
   if (part.kind === 'plugin') return part.name
   if (part.kind === 'copies') return `a plugin's own copy of ${listed(part.names, 3)}`
-  return part.kind === 'entry' ? `your entry at ${part.patch.file}:${part.entry.line}` : part.patch.file
+  return part.kind === 'entry'
+    ? `your entry at ${part.patch.file}:${part.entry.line}`
+    : `the unreadable lines of ${part.patch.file}`
 }

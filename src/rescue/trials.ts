@@ -12,8 +12,9 @@ import type { Patch } from '../stages/config.ts'
 import type { Evidence } from '../stages/evidence.ts'
 import type { Job, RunContext } from '../stages/job.ts'
 import type { Scene } from '../stages/scene.ts'
-import { counted } from '../support/wording.ts'
+import { listed } from '../support/wording.ts'
 import { driveSettingsSchema } from '../targets/target.ts'
+import { labelOf } from './explain.ts'
 import type { Oracle } from './search.ts'
 import { NOT_THE_SETUP, symptomsOf, type Symptom } from './symptoms.ts'
 import { Loan, OWN_PATCHES, pluginsIn } from './trial-stages.ts'
@@ -103,9 +104,7 @@ export class Trials implements Oracle {
   async run(changes: Change[], withPage: boolean, whileUp?: (scene: Scene) => Promise<void>): Promise<Trial> {
     const { run, signal, isConfined, notify } = this.#options
     if (this.boots === MAX_BOOTS) throw new CannotTell(`${MAX_BOOTS} starts of dsh did not settle it`)
-    notify?.(
-      `Trying the ${this.setup.profile} profile ${changes.length > 0 ? `with ${counted(changes.length, 'change')}` : 'as it is'}`,
-    )
+    notify?.(this.redactor.line(`Trying a copy of the ${this.setup.profile} profile ${triedOf(changes)}`))
     const loan = new Loan(this.setup, this.#copy.path, changes)
     const context = { job: this.#jobWith(changes), run, signal, redactor: this.redactor, removals: [] }
     const pass = new Pass(context, loan.stages, { offline: isConfined, placeholders: [...this.#variables] })
@@ -175,4 +174,14 @@ export class Trials implements Oracle {
       reusable: [],
     }
   }
+}
+
+function triedOf(changes: Change[]): string {
+  const [allowed, gone] = [true, false].map((isAllowed) =>
+    listed(
+      changes.flatMap(({ part, how }) => ((how === 'allow') === isAllowed ? [labelOf(part)] : [])),
+      2,
+    ),
+  )
+  return [gone && `without ${gone}`, allowed && `with ${allowed} allowed`].filter(Boolean).join(', ') || 'as it is'
 }

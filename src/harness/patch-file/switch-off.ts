@@ -22,14 +22,19 @@ const MAX_ITEMS = 500
 /** Where the entries are in a list of one line, they cannot become comments and are removed. */
 export function commentOutEntries(patchFile: PatchFile, entries: Entry[]): PatchFile {
   const expected = withoutEntries(patchFile, entries)
-  const isEmptied = ([index]: Path): boolean =>
-    patchFile.entries.every((it) => it.path[0] !== index || it.path.length > 3 || entries.includes(it))
-  const lines = entries.map(({ path }) => linesOf(patchFile, isEmptied(path) ? path.slice(0, 1) : path))
+  const lines = linesOfEntries(patchFile, entries)
   const commented = parsed(patchFile.file, commentOut(patchFile.text, lines))
   return typeof commented !== 'string' && isDeepStrictEqual(commented.patches, expected.patches) ? commented : expected
 }
 
-export function linesOf({ text, document }: PatchFile, path: Path): Lines {
+/** An `insert` that would be left with no row goes too. */
+export function linesOfEntries(patchFile: PatchFile, entries: Entry[]): Lines[] {
+  const isEmptied = ([index]: Path): boolean =>
+    patchFile.entries.every((it) => it.path[0] !== index || it.path.length > 3 || entries.includes(it))
+  return entries.map(({ path }) => linesOf(patchFile, isEmptied(path) ? path.slice(0, 1) : path))
+}
+
+function linesOf({ text, document }: PatchFile, path: Path): Lines {
   const node = document.getIn(path, true)
   const lineAt = (offset: number): number => text.slice(0, offset).split(LINE_BREAK).length
   return [lineAt(isNode(node) ? (node.range?.[0] ?? 0) : 0), lineAt(text.slice(0, contentEnd(node)).trimEnd().length)]
