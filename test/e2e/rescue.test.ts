@@ -171,6 +171,7 @@ test('rescue starts no plugin unconfined without consent, and says what it canno
     stderr: expect.stringContaining('has no dsh profile'),
   })
   writeTree(home.path, { 'profiles/web/package.json': '{' })
+  expect((await home.drive(['doctor'])).all).toContain('run `dsh-drive rescue`')
   expect(await home.drive(['rescue', '--profile', 'webb'])).toMatchObject({
     exitCode: 2,
     stderr: expect.stringContaining('it has web'),

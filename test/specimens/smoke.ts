@@ -1,4 +1,4 @@
-import { toolModule } from '../support/plugins.ts'
+import { insertRow, toolModule } from '../support/plugins.ts'
 import { apply, type Specimens } from './specimen.ts'
 
 const noRetries = [{ id: 'llm-retry', disabled: true }]
@@ -19,6 +19,32 @@ export default {
     is: ['fail', ['apply-failed', 'outer: inner (at dsh-throws-inside/index.js:1)']],
   },
   waits: { js: `export const inject = ['telepathy']\n${apply('')}`, is: ['fail', ['service-missing', 'telepathy']] },
+  'waits-for-its-peer': {
+    js: `export const inject = ['memory']\n${apply('')}`,
+    manifest: { peerDependencies: { 'acme-store': '1', react: '*', '@deepseek-ai/cordis': '*' } },
+    is: ['fail', ['service-missing', 'memory']],
+    findings: [{ fix: /^Install acme-store, which the plugin declares as a peer/ }],
+  },
+  'waits-beside-libraries': {
+    js: `export const inject = ['memory']\n${apply('')}`,
+    manifest: { peerDependencies: { react: '*', '@deepseek-ai/cordis': '*' } },
+    npmOnly: true,
+    is: ['fail', ['service-missing', 'memory']],
+    findings: [{ fix: /optional/ }],
+  },
+  'names-its-sub-package': {
+    patch: insertRow('core', '@acme/core'),
+    manifest: { files: ['cordis.patch.yml'] },
+    files: { 'packages/core/package.json': '{ "name": "@acme/core" }' },
+    is: ['fail', ['module-not-found', "a sub-package of the plugin's own repository"]],
+  },
+  'names-a-stranger': {
+    patch: insertRow('core', '@acme/other'),
+    files: { 'packages/core/package.json': '{ "name": "@acme/core" }' },
+    npmOnly: true,
+    is: ['fail', ['module-not-found', '@acme/other']],
+    findings: [{ fix: /row's `name`/ }],
+  },
   'takes-a-tool': { live: true, js: toolModule('grep'), is: ['fail', ['name-clash', 'tool "grep"']] },
   'takes-a-web-tool': {
     js: toolModule('grep'),

@@ -1,4 +1,7 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
 import type { Command } from 'commander'
+import { userDshHome } from '../../harness/home.ts'
 import { interruptible } from '../interruptible.ts'
 import { collect } from '../flags.ts'
 import { printJson } from '../output.ts'
@@ -27,6 +30,9 @@ export function registerDoctor(program: Command): void {
           : 'Ready to drive.'
         if (json) printJson(checks)
         else console.log(`\n${healthy ? ready : 'Not ready to drive.'}`)
+        const home = userDshHome()
+        if (existsSync(join(home, 'profiles')))
+          console.error(`Your own set-up in ${home} was not looked at. If your dsh does not work, run \`dsh-drive rescue\`.`)
         process.exitCode = healthy ? 0 : 1
       }),
     )
