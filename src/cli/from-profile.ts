@@ -17,14 +17,15 @@ export interface FromProfile extends Pick<SuiteOptions, 'setup'> {
 
 export async function fromProfile(
   profile: string,
-  trust: boolean | undefined,
+  flags: { trust?: boolean; profile?: string[]; with?: string[] },
   signal: AbortSignal,
 ): Promise<FromProfile> {
   const setup = await readSetup(userDshHome(), profile)
-  const isOnlyListed = setup.plugins.length > 0 && !existsSync(join(setup.folder, 'node_modules'))
-  const how = isOnlyListed
-    ? { refusal: 'The profile has no installed files.' }
-    : await howToStartTheirPlugins(trust, signal)
+  const whyNoCopy =
+    setup.plugins.length > 0 && !existsSync(join(setup.folder, 'node_modules'))
+      ? 'The profile has no installed files.'
+      : (flags.profile ?? flags.with) && '--profile and --with make it another set-up than yours.'
+  const how = whyNoCopy ? { refusal: whyNoCopy } : await howToStartTheirPlugins(flags.trust, signal)
   if (typeof how !== 'string') {
     console.error(
       `${how.refusal} Its plugins are installed anew instead, so your patch files, settings and sessions are not checked.`,

@@ -60,7 +60,7 @@ export function explain(culprit: Culprit, context: Context): Explanation {
   const common = {
     kind: part.kind,
     code: symptom.code,
-    detail: symptom.message,
+    detail: part.kind === 'unreadable' ? String(part.patch.problem?.cause) : symptom.message,
     clashesWith: clashesWith && labelOf(clashesWith),
   }
   const words = part.kind === 'plugin' ? ofPlugin(part, culprit, does, context) : ofOther(part, culprit, does, context)
@@ -182,7 +182,7 @@ function ofOther(
   } as const
   if (part.kind === 'unreadable') {
     const line = problem?.line ?? lines[0]?.[0]
-    const what = `dsh cannot read your file ${file}${line ? `:${line}` : ''}: ${problem?.cause}.`
+    const what = `dsh cannot read your file ${file}${line ? `:${line}` : ''}.`
     const hasEntries = part.patch.readable.text
       .split(/\r\n?|\n/)
       .some(

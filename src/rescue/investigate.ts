@@ -24,7 +24,12 @@ export async function investigate(trials: Trials): Promise<Investigation> {
     const { sure = [], doubtful = [] } = Object.groupBy(culprits, (it) =>
       isDoubtful(it, culprits, trials) ? 'doubtful' : 'sure',
     )
-    return { symptom: sure[0]?.symptom, culprits: sure, doubtful, proof: await trials.with(changesOf(culprits)) }
+    return {
+      symptom: symptom?.doubt === undefined ? symptom : sure[0]?.symptom,
+      culprits: sure,
+      doubtful,
+      proof: await trials.with(changesOf(culprits)),
+    }
   } catch (error) {
     if (!(error instanceof CannotTell)) throw error
     return { culprits: [], doubtful: [], whyNot: error.message }

@@ -6,6 +6,8 @@ export interface Oracle {
   parts: Part[]
   /** What is wrong with the set-up once these changes are made. `withPage: false` may skip the browser. */
   symptomsWith(changes: Change[], withPage: boolean): Promise<Symptom[]>
+  /** Has that trial made anew when it is next asked for. */
+  forget(changes: Change[]): void
   /** The ways to be rid of what a part does, gentlest first. The last takes it out altogether. */
   waysOut(part: Part, symptom: Symptom): Change[]
   /** The user's entries that only configure this part. */
@@ -43,7 +45,15 @@ export async function search(oracle: Oracle): Promise<Found> {
   for (;;) {
     const [symptom] = await oracle.symptomsWith(changesOf(culprits), true)
     if (!symptom) return { culprits: await fewest(culprits, oracle) }
-    const culprit = await new Hunt(oracle, symptom, culprits).find()
+    const hunt = new Hunt(oracle, symptom, culprits)
+    const culprit = await hunt.find()
+    if (symptom.mayBeChance && !hunt.sawItAgain) {
+      oracle.forget(changesOf(culprits))
+      if (
+        !(await oracle.symptomsWith(changesOf(culprits), true)).some(({ signature }) => signature === symptom.signature)
+      )
+        continue
+    }
     if (!culprit) return { culprits, unexplained: symptom }
     culprits = [...culprits.filter(({ change }) => change.part !== culprit.change.part), culprit]
   }
@@ -63,12 +73,16 @@ async function fewest(all: Culprit[], oracle: Oracle): Promise<Culprit[]> {
     await keepIfWorks([...culprits.filter((it) => it.clashesWith !== part && it.change.part !== part), instead])
   }
   for (const culprit of culprits.slice(0, -1))
-    if (!culprit.failsAlone) await keepIfWorks(culprits.filter((it) => it !== culprit))
+    // Any other edit of a file also mends its unreadable lines, which must not go untold.
+    if (!culprit.failsAlone && culprit.change.part.kind !== 'unreadable')
+      await keepIfWorks(culprits.filter((it) => it !== culprit))
   return culprits
 }
 
 /** The search for the part behind one symptom, among those that are still in. */
 class Hunt {
+  /** Whether any other trial showed the symptom. */
+  sawItAgain = false
   readonly #oracle: Oracle
   readonly #symptom: Symptom
   readonly #earlier: Change[]
@@ -160,6 +174,7 @@ class Hunt {
   async #seenWith(parts: Part[]): Promise<Symptom | undefined> {
     const symptoms = await this.#symptomsOf(parts)
     const seen = symptoms.find((it) => this.#isSame(it))
+    this.sawItAgain ||= seen !== undefined && seen !== this.#symptom
     // A part that waits for one which is now out stops dsh before the symptom can show.
     const waiting = symptoms.flatMap(({ code, named }) => (code === 'service-missing' ? named : []))
     const rest = parts.filter((part) => !waiting.includes(part))

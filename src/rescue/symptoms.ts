@@ -28,6 +28,8 @@ export interface Symptom {
   stops: 'dsh' | 'page' | 'turns' | 'plugin'
   /** dsh's version gate left a plugin out. */
   isGate?: boolean
+  /** A busy machine could have caused it: time ran out, or dsh was killed. */
+  mayBeChance?: boolean
   /** Why it may show only in the copy. */
   doubt?: string
   /** The fix for the plugin's author. */
@@ -90,6 +92,11 @@ function symptomOf(fault: StageFault, evidence: Evidence, reading: Reading): Sym
     signature: signatureOf({ code, message: cause }),
     named: reading.parts.filter((part) => isNamed(part, message, evidence, reading)),
     stops: whatStops(fault, evidence),
+    mayBeChance: [
+      evidence.smoke?.boot?.timedOut,
+      evidence.smoke?.boot?.death?.wasKilled,
+      evidence.client?.page?.difference.stalls,
+    ].includes(true),
     isGate: isGateLine(fault.message),
     doubt: doubtOf(fault, evidence, reading),
   }

@@ -83,10 +83,7 @@ export class Trials implements Oracle {
   }
 
   async with(changes: Change[], withPage = true): Promise<Trial> {
-    const key = changes
-      .map(({ part, how }) => `${how} ${this.parts.indexOf(part)}`)
-      .sort()
-      .join()
+    const key = this.#keyOf(changes)
     const known = this.#done.get(`${key} true`) ?? this.#done.get(`${key} ${withPage}`)
     if (known) return known
     const trial = await this.run(changes, withPage)
@@ -98,6 +95,10 @@ export class Trials implements Oracle {
     if (missed.length === 0) return (this.#done.set(`${key} ${withPage}`, trial), trial)
     this.#variables.push(...missed)
     return this.with(changes, withPage)
+  }
+
+  forget(changes: Change[]): void {
+    this.#done.delete(`${this.#keyOf(changes)} true`)
   }
 
   /** A trial that is not remembered. `whileUp` can use its dsh. */
@@ -152,6 +153,13 @@ export class Trials implements Oracle {
     const declared =
       part.kind === 'plugin' ? { ...part.manifest?.dependencies, ...part.manifest?.peerDependencies } : {}
     return this.parts.filter((it) => it.kind === 'plugin' && Object.hasOwn(declared, it.name))
+  }
+
+  #keyOf(changes: Change[]): string {
+    return changes
+      .map(({ part, how }) => `${how} ${this.parts.indexOf(part)}`)
+      .sort()
+      .join()
   }
 
   #jobWith(changes: Change[]): Job {

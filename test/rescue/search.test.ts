@@ -75,6 +75,17 @@ test('a fault of no part is not blamed on one', async () => {
   })
 })
 
+test('a start that ran out of time only once is not blamed on a plugin', async () => {
+  const { oracle } = setupOf(3, [])
+  let first = [{ code: 'boot-hung', signature: 'hangs', named: [], mayBeChance: true }]
+  const slowOnce = {
+    ...oracle,
+    symptomsWith: async (changes) => (changes.length === 0 ? first : []),
+    forget: () => (first = []),
+  }
+  expect(await search(slowOnce)).toEqual({ culprits: [] })
+})
+
 test('whatever the faults, the rest works and no plugin goes for nothing', async () => {
   const plugins = (maxLength) => fc.uniqueArray(fc.nat(11), { minLength: 1, maxLength })
   const fault = fc.record({

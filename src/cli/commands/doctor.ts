@@ -32,7 +32,9 @@ export function registerDoctor(program: Command): void {
         else console.log(`\n${healthy ? ready : 'Not ready to drive.'}`)
         const home = userDshHome()
         if (existsSync(join(home, 'profiles')))
-          console.error(`Your own set-up in ${home} was not looked at. If your dsh does not work, run \`dsh-drive rescue\`.`)
+          console.error(
+            `Your own set-up in ${home} was not looked at. If your dsh does not work, run \`dsh-drive rescue\`.`,
+          )
         process.exitCode = healthy ? 0 : 1
       }),
     )

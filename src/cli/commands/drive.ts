@@ -89,7 +89,7 @@ async function run(specs: string[], flags: DriveFlags, signal: AbortSignal): Pro
   const own =
     flags.fromProfile === undefined
       ? undefined
-      : await (await import('../from-profile.ts')).fromProfile(flags.fromProfile, trust, signal)
+      : await (await import('../from-profile.ts')).fromProfile(flags.fromProfile, flags, signal)
   const { drive } = await import('../../vitest/run.ts')
   const summary = json ? process.stderr : process.stdout
   const result = await drive({

@@ -60,6 +60,8 @@ export const FILES = {
   allowed: 'compatibility.json',
   settings: 'settings.yaml',
 }
+/** A password that starts with `*` or `!` is read as an alias or a tag, which the parser's error then quotes. */
+const QUOTED = / (?:"[^"]*"|!<.*>)/g
 const MAX_FILE_BYTES = 2 ** 20
 const APP_BUNDLES = { headless: `${HARNESS_SCOPE}/dsh-headless`, web: `${HARNESS_SCOPE}/dsh-web-app` }
 
@@ -117,7 +119,12 @@ function patchOf(file: string, texts: Setup['texts'], isShared: boolean): UserPa
   if (typeof read !== 'string')
     return { file, isShared, readable: result, problem: { cause: 'it holds no list', lines } }
   const [, line, cause = read] = /^:(\d+): (?:dsh cannot read this: )?(.*)/.exec(read.slice(file.length)) ?? []
-  return { file, isShared, readable: result, problem: { cause, line: Number(line) || undefined, lines } }
+  return {
+    file,
+    isShared,
+    readable: result,
+    problem: { cause: cause.replaceAll(QUOTED, ''), line: Number(line) || undefined, lines },
+  }
 }
 
 /** Nothing, if the text is no YAML mapping. */
