@@ -15,12 +15,14 @@ export function defineDrive(vitest: typeof Vitest, { key, title, tests }: Stub):
     const stop = new AbortController()
     const abort = (): void => stop.abort()
     let removeHandlers: (() => void) | undefined
+    let opened: DriveTests | undefined
     let opening: Promise<DriveTests> | undefined
 
     // Without handlers, Ctrl-C would kill this worker in the middle of its cleanup.
     vitest.beforeAll(() => void (removeHandlers = onStopSignal(abort)))
     // Not in the cleanup test, which a cancelled or filtered run skips.
     vitest.afterAll(async () => {
+      await opened?.finishIfFailed().catch(() => {})
       abort()
       await opening?.then(
         (driveTests) => driveTests.close(),
@@ -36,7 +38,7 @@ export function defineDrive(vitest: typeof Vitest, { key, title, tests }: Stub):
       const failedEarlier = tests.filter((_, index) => earlierFailures[siblings[index]?.id ?? ''])
       const selected = tests.filter((test, index) => siblings[index]?.mode === 'run' && !failedEarlier.includes(test))
       const file = jobFile(z.string().parse(inject(RUN_ROOT)), key)
-      await (opening ??= DriveTests.open(file, { tests, selected, failedEarlier }, stop.signal))
+      opened = await (opening ??= DriveTests.open(file, { tests, selected, failedEarlier }, stop.signal))
     }, MAX_TIMEOUT_MS)
 
     for (const planned of tests)

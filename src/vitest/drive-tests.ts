@@ -15,6 +15,8 @@ import { readJson } from '../support/files.ts'
 import { driveFailsTheRun, failure, show, type Showing } from './stage-test.ts'
 import { jobFileSchema, SECOND_OPINIONS, type PlannedTest } from './stub.ts'
 
+type Suite = TestContext['task']['suite']
+
 interface Selection {
   tests: PlannedTest[]
   /** Those that this run includes. */
@@ -40,6 +42,8 @@ export class DriveTests {
   readonly #isWhole: boolean
   readonly #shown = new Set<string>()
   #hasFailed = false
+  /** The suite of a stage's test that failed, until the drive has its record. */
+  #unfinished: Suite
   #inFlight: Promise<unknown> = Promise.resolve()
 
   private constructor(
@@ -74,6 +78,11 @@ export class DriveTests {
     if (stage === 'verdict') return this.#verdict(context)
     if (this.#isWhole) await this.#work((drive) => drive.runStage(stage, Date.now() + test.timeoutMs - SHOWING_MS))
     return this.#stage(stage, test.part, context)
+  }
+
+  /** `--bail` skips the tests after the one that failed, and the drive that set it off must still get its verdict. */
+  async finishIfFailed(): Promise<void> {
+    if (this.#isWhole && this.#unfinished && !this.#context.signal.aborted) await this.#finish(this.#unfinished)
   }
 
   async close(): Promise<void> {
@@ -120,16 +129,23 @@ export class DriveTests {
   async #cleanup(context: TestContext): Promise<void> {
     // A run of single stages must not replace the record of a whole drive.
     if (!this.#isWhole) return this.#work((drive) => drive.dispose())
+    const record = await this.#finish(context.task.suite)
+    if (record) return this.#show(context, { view: record.stages.cleanup, own: [] })
+  }
+
+  /** Leaves the record where the reporter finds it. */
+  async #finish(suite: Suite): Promise<DriveRecord | undefined> {
+    this.#unfinished = undefined
     let record = this.#ready
     await this.#work(async (drive) => void (record = await drive.finish()))
-    if (!record || !context.task.suite) return
+    if (!record || !suite) return undefined
     const dshDrive: DriveMeta = {
       record,
       reused: record === this.#ready && !this.#context.job.setup,
       kept: this.#drive.kept,
     }
-    Object.assign(context.task.suite.meta, { dshDrive })
-    return this.#show(context, { view: record.stages.cleanup, own: [] })
+    Object.assign(suite.meta, { dshDrive })
+    return record
   }
 
   async #verdict(context: TestContext): Promise<void> {
@@ -156,6 +172,7 @@ export class DriveTests {
     const failing = given.failing ?? given.own.filter((finding) => unexpected.includes(keyOf(finding)))
     for (const finding of given.own) this.#shown.add(keyOf(finding))
     this.#hasFailed ||= failing.length > 0
+    if (failing.length > 0 && !('dshDrive' in (context.task.suite?.meta ?? {}))) this.#unfinished = context.task.suite
     await show(context, {
       attachments: [],
       ...given,

@@ -1,10 +1,11 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { findBrowser } from '../../src/harness/page/browser.ts'
 import { whyNoConfinement } from '../../src/sandbox/confine.ts'
 import { listenOnLoopback } from '../../src/sandbox/loopback.ts'
+import { pnpmVariablesOf, readRegistrySettings } from '../../src/sandbox/registry-settings.ts'
 import { apply, browserHalf, loads } from '../specimens/specimen.ts'
 import { Home, WORKS } from '../support/homes.ts'
 import { available } from '../support/needs.ts'
@@ -59,6 +60,24 @@ describe.runIf(available('bubblewrap', (await whyNoConfinement(true)) === undefi
     expect(await home.drive(['rescue', '--undo'])).toMatchObject({ exitCode: 0 })
     expect(home.snapshot()).toMatchObject(before)
   })
+
+  test.for(HARNESSES)(
+    "on dsh %s takes out a listed plugin that is gone, and a plugin's own copy of dsh's tools",
+    async (dsh) => {
+      const home = new Home(scratch())
+      await home.install(
+        NPM_DSH,
+        'headless',
+        { gone: {}, shadows: { manifest: { dependencies: { '@deepseek-ai/dsh-tools': NPM_DSH } } } },
+        [],
+        pnpmVariablesOf(await readRegistrySettings('.')),
+      )
+      rmSync(join(home.path, 'profiles/headless/node_modules/dsh-gone'), { recursive: true })
+      const repaired = await home.drive(['rescue', '--dsh', dsh, '--apply', '--json'])
+      expect(summaryOf(repaired), repaired.all).toEqual(['dsh-gone unlist', 'dsh-shadows move-aside'])
+      expect(await home.plainTurn(dsh)).toEqual(WORKS)
+    },
+  )
 
   test("leaves a set-up that works alone: its source, data, keys and model are out of the copy's reach", async () => {
     const home = new Home(scratch())
