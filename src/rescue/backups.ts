@@ -139,7 +139,7 @@ class Backup {
 /** Oldest first. */
 async function backupsIn(home: string, ...states: Journal['state'][]): Promise<Backup[]> {
   const backups: Backup[] = []
-  for (const name of (await readdir(join(home, BACKUPS)).catch(() => [])).sort()) {
+  for (const name of (await readdir(join(home, BACKUPS)).catch((): string[] => [])).sort()) {
     const folder = join(home, BACKUPS, name)
     const journal = await readJsonIfValid(join(folder, JOURNAL), journalSchema)
     if (journal && states.includes(journal.state)) backups.push(new Backup(home, folder, journal))

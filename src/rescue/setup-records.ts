@@ -109,7 +109,8 @@ function faultOf(culprit: Culprit, { doubtful }: Investigation, trials: Trials, 
       fix: 'To give it the network, pass `--trust`.',
     }
   }
-  const { what, detail, command, change: repair, action } = explain(culprit, { ...trials, dshVersion: harness.version })
+  const context = { setup: trials.setup, redactor: trials.redactor, dshVersion: harness.version }
+  const { what, detail, command, change: repair, action } = explain(culprit, context)
   if (action === 'allow-version')
     return { code, stage, message: what, cause: SKIPPED_BUT_WORKS, fix: String(command?.line) }
   return {

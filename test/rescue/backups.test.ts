@@ -9,7 +9,10 @@ import { scratchFolders } from '../support/scratch.ts'
 const writes = vi.hoisted(() => ({ left: Infinity }))
 vi.mock('write-file-atomic', async (original) => {
   const { default: write } = await original()
-  return { default: (...args) => (writes.left-- > 0 ? write(...args) : Promise.reject(new Error('killed'))) }
+  return {
+    default: (path, content) =>
+      writes.left-- > 0 ? write(path, content, { fsync: false }) : Promise.reject(new Error('killed')),
+  }
 })
 beforeEach(() => void (writes.left = Infinity))
 

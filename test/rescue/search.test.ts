@@ -28,7 +28,7 @@ function setupOf(count, faults, needs = {}) {
   return { oracle, tried }
 }
 
-const found = async (...setup) =>
+const found = async (setup) =>
   (await search(setupOf(...setup).oracle)).culprits.map(({ change, clashesWith }) =>
     clashesWith ? [change.part.name, clashesWith.name] : change.part.name,
   )
@@ -66,7 +66,7 @@ test.for([
   ],
   ['a culprit whose service another needs', [6, [{ of: [1] }], { 4: 1 }], [1, 4]],
   ['a culprit that needs a service, and does not clash with its provider', [6, [{ of: [4] }], { 4: 0 }], [4]],
-])('%s', async ([, setup, culprits]) => expect(await found(...setup)).toEqual(culprits))
+])('%s', async ([, setup, culprits]) => expect(await found(setup)).toEqual(culprits))
 
 test('a fault of no part is not blamed on one', async () => {
   expect(await search(setupOf(5, [{ of: [] }]).oracle)).toMatchObject({

@@ -3,7 +3,7 @@ import { withRowsDisabled } from '../../../src/harness/patch-file/edit.ts'
 import { parsePatchFile } from '../../../src/harness/patch-file/parse.ts'
 import { commentOutEntries, mend } from '../../../src/harness/patch-file/switch-off.ts'
 
-const without = (text, ...indexes) => {
+const without = (text, indexes) => {
   const file = parsePatchFile('p.yml', text)
   return commentOutEntries(
     file,
@@ -22,12 +22,12 @@ test.for([
   ['an override', [2], TWO_ROWS.replace('- id: c\n  disabled', '# - id: c\n#   disabled')],
   ['everything', [0, 1, 2], `# Mine\n${TWO_ROWS.slice(7).replaceAll(/^(?=.)/gm, '# ')}[]\n`],
 ])('%s becomes a comment in its place', ([, indexes, expected]) => {
-  expect(without(TWO_ROWS, ...indexes)).toBe(expected)
-  expect(without(TWO_ROWS.replaceAll('\n', '\r\n'), ...indexes)).toBe(expected.replaceAll('\n', '\r\n'))
+  expect(without(TWO_ROWS, indexes)).toBe(expected)
+  expect(without(TWO_ROWS.replaceAll('\n', '\r\n'), indexes)).toBe(expected.replaceAll('\n', '\r\n'))
 })
 
 test('an entry that shares its line with another is removed', () => {
-  expect(JSON.parse(without('[{"id": "a", "disabled": true}, {"id": "b", "disabled": true}]', 0))).toEqual([
+  expect(JSON.parse(without('[{"id": "a", "disabled": true}, {"id": "b", "disabled": true}]', [0]))).toEqual([
     { id: 'b', disabled: true },
   ])
 })
