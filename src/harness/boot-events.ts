@@ -10,6 +10,7 @@ import {
   MODEL_UNREACHABLE,
   pendingRows,
   placeOf,
+  USAGE_ERROR,
   printedError,
   withPlace,
 } from './load-failures.ts'
@@ -36,8 +37,16 @@ export const bootEventsSchema = z.object({
   /** Whether dsh finished starting. */
   started: z.boolean(),
   timedOut: z.boolean(),
-  /** dsh ended before it was asked to. `ranOutOfWork` is a Node that had nothing left to wait for. */
-  death: deathSchema.extend({ ranOutOfWork: z.boolean(), wasKilled: z.boolean() }).optional(),
+  /** dsh ended before it was asked to. */
+  death: deathSchema
+    .extend({
+      /** Node had nothing left to wait for. */
+      ranOutOfWork: z.boolean(),
+      wasKilled: z.boolean(),
+      /** A plugin with a command line of its own took the task for its arguments. */
+      refusedArguments: z.boolean().optional(),
+    })
+    .optional(),
   failures: z.array(rowFailureSchema),
   waiting: z.array(z.object({ row: rowNameSchema, missing: names })),
   stillLoading: z.array(rowNameSchema),
@@ -91,6 +100,7 @@ export function eventsOf(evidence: BootEvidence): BootEvents {
       ...deathOf({ result: died, journal }),
       ranOutOfWork: drained || died.exitCode === UNSETTLED_AWAIT,
       wasKilled: died.signal === 'SIGKILL',
+      refusedArguments: USAGE_ERROR.test(died.stderr) || undefined,
     },
     failures: loadFailures(evidence).map((failure) => ({
       row: failure.row,

@@ -142,6 +142,9 @@ export function causeOfDeath(result: ProcessResult, journal: JournalEntry[]): { 
 /** The headings and numbered frames that Node prints when it aborts. */
 const ABORT_TRACE = /^-{5} |^ *\d+: /
 
+/** How the parser that dsh lends to plugins rejects a command line. Its usage text follows. */
+export const USAGE_ERROR: RegExp = /^error: (?:too many arguments|unknown (?:command|option))\b.*/m
+
 /** The line of dsh's stderr that says what went wrong. */
 export function printedError(stderr: string): string | undefined {
   const own =
@@ -150,6 +153,7 @@ export function printedError(stderr: string): string | undefined {
     )?.[1]
   return (
     own ??
+    USAGE_ERROR.exec(stderr)?.[0] ??
     /^(?:\w*Error|FATAL ERROR)\b.*/m.exec(stderr)?.[0] ??
     stderr
       .split('\n')

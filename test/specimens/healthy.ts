@@ -51,6 +51,13 @@ export default {
     is: ['pass'],
   },
   'needs-web': { live: true, js: `export const inject = ['webServer']\n${apply('')}`, is: ['pass'] },
+  'own-command-line': {
+    js: apply(`if (!process.argv.includes('web')) {
+      console.error('error: too many arguments. Expected 0 arguments but got 1.\\n\\nUsage: dsh --profile notes [command]')
+      process.exit(1)
+    }`),
+    is: ['pass'],
+  },
   'custom-profile': { settings: { profile: 'mine' }, is: ['pass'] },
   configured: {
     live: true,

@@ -4,6 +4,11 @@ import { apply, type Specimens } from './specimen.ts'
 const noRetries = [{ id: 'llm-retry', disabled: true }]
 
 export default {
+  'refuses-every-command-line': {
+    js: apply(`console.error("error: unknown option '--port'\\n\\nUsage: notes"); process.exit(1)`),
+    npmOnly: true,
+    is: ['fail', ['boot-crashed', "unknown option '--port'"]],
+  },
   'lost-export': {
     live: true,
     js: `import { vanished } from '@deepseek-ai/dsh-tools'\n${apply('vanished()')}`,

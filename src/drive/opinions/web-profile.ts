@@ -3,12 +3,13 @@ import { ownWaitingRows } from '../../diagnose/waiting-rows.ts'
 import { revised, type Attempt } from '../attempt.ts'
 import { driveAgain, type SecondOpinion } from './opinion.ts'
 
-/** `auto` starts in headless, and moves to web when what the plugin lacks is there. */
+/** `auto` starts in headless, and moves to web when what the plugin lacks is there, or it cannot live with a task as an argument. */
 export const webProfile: SecondOpinion = {
   isWanted(attempt) {
     const { subject, install } = attempt.evidence
     const { services, rows } = lackedBy(attempt)
-    return subject.profile === 'auto' && install?.profile !== 'web' && services.length + rows.length > 0
+    const mayHelp = services.length + rows.length > 0 || refusesTheTask(attempt)
+    return subject.profile === 'auto' && install?.profile !== 'web' && mayHelp
   },
   async give(attempt, ask) {
     const { services, rows } = lackedBy(attempt)
@@ -16,7 +17,8 @@ export const webProfile: SecondOpinion = {
       profile: 'web',
       fresh: attempt.evidence.subject.variation.freshControl ?? false,
     })
-    if (services.some((name) => web.services.includes(name)) || rows.some((id) => web.rowIds.includes(id)))
+    const hasIt = services.some((name) => web.services.includes(name)) || rows.some((id) => web.rowIds.includes(id))
+    if (hasIt || (refusesTheTask(attempt) && web.problem === undefined))
       return driveAgain(attempt, ask, { purpose: 'in the web profile', changes: { profile: 'web' } })
     if (web.problem === undefined || web.services.length > 0) return attempt
     const unknown = `; whether the web profile does is unknown, as it fails with no plugin installed: ${web.problem}`
@@ -25,6 +27,8 @@ export const webProfile: SecondOpinion = {
     ])
   },
 }
+
+const refusesTheTask = ({ evidence }: Attempt): boolean => evidence.smoke?.boot?.death?.refusedArguments === true
 
 function lackedBy({ evidence, faults }: Attempt): { services: string[]; rows: string[] } {
   const waits = faults.some(({ code }) => code === 'service-missing')
