@@ -13,7 +13,7 @@ import { NPM_DSH, toolModule, writePlugin } from '../test/support/plugins.ts'
 import { writeTree } from '../test/support/scratch.ts'
 import { byTurns, goal, ratioOf, secondsOf } from './support.ts'
 
-const ROUNDS = Number(process.env.ROUNDS ?? 7)
+const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 7)
 /** Long enough for a watcher to be idle again. */
 const PAUSE_MS = 500
 

@@ -1,12 +1,12 @@
 // A new author's first minutes, in a project that has only dsh-drive from its tarball.
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { beforeAll, expect, test, vi } from 'vitest'
 import which from 'which'
 import { cli, PROJECT_ROOT } from '../support/cli.ts'
 import { inProject, leftIn, packInto, pnpm } from '../support/installing.ts'
 import { available } from '../support/needs.ts'
-import { HARNESSES, insertRow, writePlugin } from '../support/plugins.ts'
+import { HARNESSES, insertRow, NPM_DSH, readResults, writePlugin } from '../support/plugins.ts'
 import { scratchFolders, writeTree } from '../support/scratch.ts'
 import { patiently, watching } from '../support/watching.ts'
 
@@ -87,12 +87,31 @@ test("the written tests, and the fixture's API, have types", async () => {
   expect((await inProject(cwd, {}, { reject: false })(tsc, ['typed.ts', 'written.ts', ...flags])).all).toBe('')
 })
 
-test('in watch mode they are green, red once a tool is broken, and a Ctrl-C in mid-run leaves nothing', async () => {
-  const child = run('run', 'test:watch')
+test("a drive runs them with the project's configuration, and starts no drives from that", async () => {
+  writeTree(cwd, {
+    'vitest.config.js': `import { dshDrive } from 'dsh-drive'
+      export default { plugins: [dshDrive()], test: { pool: 'threads', setupFiles: './set-up.js' } }`,
+    'set-up.js': `import { writeFileSync } from 'node:fs'\nwriteFileSync('../was-set-up', '')`,
+  })
+  const { exitCode, all } = await run('run', 'drive', '--no-use', '--dsh', NPM_DSH)
+  rmSync(join(cwd, 'vitest.config.js'))
+  expect(exitCode, all).toBe(0)
+  expect(readResults(join(cwd, '.dsh-drive')).record('kit').stages.tests.summary).toBe('5 tests passed, 1 skipped')
+  expect(existsSync(join(parent, 'was-set-up'))).toBe(true)
+  expect(existsSync(join(cwd, '.dsh-drive', 'suite'))).toBe(false)
+})
+
+function watchTests(...args) {
+  const child = run('run', 'test:watch', ...args)
   const { output } = watching(child)
   const summaries = () => output().match(/(?<= Tests {2}).*/g) ?? []
   const afterRuns = (count) =>
     vi.waitFor(() => expect(summaries(), output()).toHaveLength(count), { ...patiently, timeout: 300_000 })
+  return { child, output, summaries, afterRuns }
+}
+
+test('in watch mode they are green, red once a tool is broken, and a Ctrl-C in mid-run leaves nothing', async () => {
+  const { child, output, summaries, afterRuns } = watchTests()
   const count = HARNESSES.length
 
   await afterRuns(1)
@@ -111,6 +130,34 @@ test('in watch mode they are green, red once a tool is broken, and a Ctrl-C in m
   process.kill(-Number(child.pid), 'SIGINT')
   await child
   await vi.waitFor(() => expect(leftIn(temp)).toEqual([]), patiently)
+})
+
+test('in watch mode a save during the build counts, and the build output starts no run', async () => {
+  const manifest = JSON.parse(read('package.json'))
+  const prepack = 'mkdir -p dist && cp index.js dist && touch ../copied && while [ -e ../hold ]; do sleep 0.1; done'
+  writeTree(parent, {
+    hold: '',
+    'kit/index.js': SOURCE.replace('toUpperCase', 'toLowerCase'),
+    'kit/package.json': JSON.stringify({
+      ...manifest,
+      main: 'dist/index.js',
+      scripts: { ...manifest.scripts, prepack },
+    }),
+  })
+  const { child, output, summaries, afterRuns } = watchTests('-t', `shout answers($|.*${NPM_DSH})`)
+
+  await vi.waitFor(() => expect(existsSync(join(parent, 'copied'))).toBe(true), patiently)
+  writeFileSync(join(cwd, 'index.js'), SOURCE)
+  rmSync(join(parent, 'hold'))
+  await afterRuns(1)
+  writeFileSync(join(cwd, 'cordis.patch.yml'), insertRow('kit', 'dsh-gone'))
+  await afterRuns(2)
+  process.kill(-Number(child.pid), 'SIGINT')
+  await child
+
+  expect(summaries().map((summary) => summary.split(' |')[0])).toEqual(['1 passed', '1 failed'])
+  expect(output()).toContain('module-not-found')
+  expect(output().match(/RERUN.*/g)).toEqual([expect.stringContaining('cordis.patch.yml')])
 })
 
 test('a bare doctor on a machine with no dsh installs none, and says so', async () => {

@@ -211,5 +211,10 @@ async function addToProject(additions: Additions, project: Project, { workflow }
       ? []
       : [[`${manager.exec} dsh-drive init --workflow`, 'add a GitHub workflow']]),
   ]
-  additions.advice.push(renderTable(next, { indent: '  ' }))
+  additions.advice.push(
+    renderTable(
+      next.map(([command = '', what]) => [command, `# ${what}`]),
+      { indent: '  ' },
+    ),
+  )
 }
