@@ -1,4 +1,5 @@
 import type { Page } from 'playwright-core'
+import { duration } from '../../support/wording.ts'
 import { watchPageErrors } from './errors.ts'
 import { inPage } from './use/in-page.ts'
 import { stateOf } from './visit.ts'
@@ -14,10 +15,12 @@ export async function openApp(page: Page, address: string, sessionId: string, ti
   const notice = page.getByRole('dialog').filter({ hasText: NOTICE })
   await page.addLocatorHandler(notice, () => notice.getByRole('button').click())
   await page.goto(address, { waitUntil: 'commit', timeout })
-  if ((await stateOf(page, timeout)) !== 'mounted') {
+  const state = await stateOf(page, timeout)
+  if (state !== 'mounted') {
     const shown = await page.innerText('body', { timeout: 1000 }).catch(() => '')
     const complaint = [shown.trim(), ...errors].filter(Boolean).join('\n').slice(0, MAX_COMPLAINT_LENGTH)
-    throw new Error(`dsh's page does not start; a drive tells whether the plugin is the cause\n${complaint}`)
+    const how = state === 'stuck' ? `did not start within ${duration(timeout)}` : 'failed to start'
+    throw new Error(`dsh's page ${how}; a drive tells whether the plugin is the cause\n${complaint}`)
   }
   // The page first picks a session by itself.
   const isReady = (id: string): boolean => {
