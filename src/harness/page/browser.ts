@@ -43,6 +43,9 @@ export interface BrowserOptions extends Pick<SandboxOptions, 'run' | 'signal' | 
   timeoutMs: number
 }
 
+/** Chromium aborts if the path of its socket in the temp folder is over 107 bytes. A relative one never is. */
+const SHORT_TEMP = process.platform === 'linux' ? ['env', 'TMPDIR=.'] : []
+
 /** Runs `work` on a blank page of a headless browser, which is started and ended like any other child. */
 export async function withPage<T>(
   { executable, allowedHost, timeoutMs, ...options }: BrowserOptions,
@@ -71,7 +74,7 @@ export async function withPage<T>(
       ...(process.getuid?.() === 0 || options.confine ? ['--no-sandbox'] : []),
     ]
     const endpoint = Promise.withResolvers<string>()
-    const child = sandbox.start([executable, ...flags, 'about:blank'], {
+    const child = sandbox.start([...SHORT_TEMP, executable, ...flags, 'about:blank'], {
       timeoutMs,
       onOutput: () => {
         const url = /DevTools listening on (ws:\S+)\s/.exec(child.soFar('stderr'))?.[1]
