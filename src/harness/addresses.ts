@@ -4,7 +4,7 @@ import { failureKindOf } from './pnpm-output.ts'
 const UNRESOLVED = /\b(?:ENOTFOUND|EAI_AGAIN|Could not resolve host:) ([\w.-]*\w)/g
 const UNANSWERED = /\bconnect E(?:CONNREFUSED|TIMEDOUT|NETUNREACH|HOSTUNREACH) ([\w.:-]+:\d+)/g
 const URL_PATTERN = /\bhttps?:\/\/[^\s"'`<>()[\]]*[\w/]/g
-const FETCH_FAILED = /fetch failed|failed to (?:fetch|download)|timed out/i
+const FETCH_FAILED = /fetch failed|failed to (?:fetch|download)|timed out|gyp http [45]\d\d /i
 
 /** The URLs, names and `host:port`s that the text says could not be reached. */
 export function failedAddressesIn(text: string): string[] {

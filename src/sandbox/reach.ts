@@ -9,11 +9,14 @@ const LIMIT_MS = 10_000
 /** A proxy that wants a login, a timeout, a rate limit, or the server's own failure. 501 only refuses our method. */
 const isOutage = (status: number): boolean => [407, 408, 429].includes(status) || (status >= 500 && status !== 501)
 
+/** What node-gyp fetches for a native build. They exist for every Node, so a mirror that lacks them is at fault. */
+const NODE_HEADERS = /\/node-v[\d.]+-headers\.tar\.gz$/
+
 async function reach(address: string): Promise<void> {
   const signal = AbortSignal.timeout(LIMIT_MS)
   if (/^https?:\/\//.test(address)) {
     const { status } = await fetch(address, { method: 'HEAD', redirect: 'manual', signal })
-    if (isOutage(status)) throw new Error(`HTTP ${status}`)
+    if (isOutage(status) || (status >= 400 && NODE_HEADERS.test(address))) throw new Error(`HTTP ${status}`)
     return
   }
   const [, host = address, port] = /^(.+):(\d+)$/.exec(address) ?? []

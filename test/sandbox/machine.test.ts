@@ -15,12 +15,14 @@ test('a port is free once its server has gone', async () => {
   await expect.poll(() => isPortFree(port)).toBe(true)
 })
 
-test('a server that answers is reachable, whatever it thinks of the request', async () => {
+test('a server that answers is reachable, unless it fails or lacks the headers of Node', async () => {
   const [{ url, port, close }, dead] = [await statusServer(), await deadServer()]
   onTestFinished(() => (close(), dead.close()))
-  const addresses = [`${url}404/`, `${url}503/`, `127.0.0.1:${port}`, dead.url]
+  const headers = `${url}404/node-v24.1.0-headers.tar.gz`
+  const addresses = [`${url}404/`, `${url}503/`, `127.0.0.1:${port}`, dead.url, headers]
   expect(await withSandbox({}, (sandbox) => unreachableOf(addresses, sandbox))).toEqual([
     { address: `${url}503/`, why: 'HTTP 503' },
     { address: dead.url, why: expect.any(String) },
+    { address: headers, why: 'HTTP 404' },
   ])
 })
