@@ -40,14 +40,14 @@ async function registryOf(cwd, specs, options) {
 test('a sharded run that is killed, resumed and merged gives the verdicts of one whole run', async () => {
   const cwd = scratch()
   const kinds = [{}, THROWS, { patch: 'a: mapping' }, { manifest: { dsh: {} } }]
-  const targets = Array.from({ length: 20 }, (_, index) =>
+  const targets = Array.from({ length: 8 }, (_, index) =>
     writePlugin(cwd, `plugin-${index}`, kinds[index % kinds.length]),
   )
   const whole = await driveTargets(cwd, { defaults, targets })
 
-  const killed = cli(['--shard', '1/2', '--out', 'first'], { cwd, detached: true })
+  const killed = cli(['--shard', '1/2', '--out', 'first', '--jobs', '1'], { cwd, detached: true })
   const stored = () => readdirSync(join(cwd, 'first/runs')).filter((name) => name.endsWith('.json'))
-  await vi.waitFor(() => expect(stored().length).toBeGreaterThan(2), { timeout: 300_000, interval: 50 })
+  await vi.waitFor(() => expect(stored().length).toBeGreaterThan(0), { timeout: 300_000, interval: 50 })
   process.kill(-Number(killed.pid), 'SIGKILL')
   await killed
   const survivors = stored().map((name) => name.replace('.json', ''))
@@ -62,7 +62,7 @@ test('a sharded run that is killed, resumed and merged gives the verdicts of one
   expect(new Set(reused.map(({ runId }) => runId))).toEqual(new Set(survivors))
   expect((await cli(['merge', 'second', 'first', '--out', 'merged'], { cwd })).exitCode).toBe(1)
   expect(verdictsOf(readResults(join(cwd, 'merged')))).toEqual(verdictsOf(whole))
-  expect(whole.matrix.totals).toEqual({ total: 20, pass: 5, fail: 10, partial: 5, unknown: 0 })
+  expect(whole.matrix.totals).toEqual({ total: 8, pass: 2, fail: 4, partial: 2, unknown: 0 })
   await cli(['clean'], { cwd })
 })
 

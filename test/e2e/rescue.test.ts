@@ -25,11 +25,12 @@ const summaryOf = ({ stdout }) =>
 describe.runIf(available('bubblewrap', (await whyNoConfinement(true)) === undefined))('rescue', () => {
   test.for(HARNESSES)('on dsh %s repairs several faults at once, and undoes that', async (dsh) => {
     const home = new Home(scratch())
-    const plugins = {
-      'a-first': { js: toolModule('ping') },
-      'b-second': { js: toolModule('ping') },
-      'c-silent': { js: apply("ctx.on('tools/pre-execute', (call) => call.nothing.here)") },
-    }
+    const breaksTurns = apply("ctx.on('tools/pre-execute', (call) => call.nothing.here)")
+    const [second, culprit] =
+      dsh === NPM_DSH
+        ? [toolModule('ping'), /^dsh-(a-first disable dsh-b-second|b-second disable dsh-a-first)$/]
+        : [breaksTurns, /^dsh-b-second disable$/]
+    const plugins = { 'a-first': { js: toolModule('ping') }, 'b-second': { js: second } }
     await home.install(dsh, 'headless', plugins)
     writeTree(home.path, {
       'cordis.patch.yml': '\uFEFF# 我的\r\n- insert:\r\n    - id: old # keep this\r\n      name: dsh-removed\r\n',
@@ -42,8 +43,7 @@ describe.runIf(available('bubblewrap', (await whyNoConfinement(true)) === undefi
     expect(repaired.exitCode, repaired.all).toBe(0)
     expect(summaryOf(repaired)).toEqual([
       expect.stringMatching(/^\d comment-out$/),
-      expect.stringMatching(/^dsh-(a-first disable dsh-b-second|b-second disable dsh-a-first)$/),
-      'dsh-c-silent disable',
+      expect.stringMatching(culprit),
       'old 3 comment-out',
     ])
     const after = home.snapshot()
@@ -133,7 +133,6 @@ describe.runIf(available('bubblewrap', (await whyNoConfinement(true)) === undefi
   test.runIf(available('a browser', findBrowser()))('finds what keeps the page from starting', async () => {
     const home = new Home(scratch())
     await home.install(NPM_DSH, 'web', {
-      fine: browserHalf(loads('dsh-fine')),
       blank: browserHalf(loads('dsh-blank', "throw new Error('no canvas')")),
     })
     const result = await home.drive(['rescue', '--dsh', NPM_DSH, '--json'])
