@@ -53,7 +53,8 @@ const RECORDS = {
 }
 
 const live = SPECIMENS.filter(
-  ({ live, harness, needsBrowser }) => live && HARNESSES.includes(DSH[harness]) && (hasBrowser || !needsBrowser),
+  ({ live, harness, needsBrowser }) =>
+    live?.some((it) => it === harness) && HARNESSES.includes(DSH[harness]) && (hasBrowser || !needsBrowser),
 )
 
 describe.concurrent('specimens', () => {

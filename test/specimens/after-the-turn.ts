@@ -21,12 +21,12 @@ export default {
     is: ['partial', ['unclean-exit', 'socket closed']],
   },
   'loads-once': {
-    live: true,
+    live: ['wheel'],
     js: `let used\n${apply("if (used) throw new Error('already started'); used = true")}`,
     is: ['partial', ['unload-leak', 'already started']],
   },
   'own-events': {
-    live: true,
+    live: ['npm'],
     js: apply("ctx.on('agent/turn-stopping', ({ agent }) => void agent.session.append('acme/mark', {}))"),
     is: ['fail', ['session-unreadable', 'acme/mark']],
   },

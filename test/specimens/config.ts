@@ -17,7 +17,7 @@ export default {
     is: ['unknown', ['build-blocked', 'dsh-build-blocked']],
   },
   gated: {
-    live: true,
+    live: ['npm', 'wheel'],
     manifest: { engines: { dsh: '<0.2.0-0' } },
     is: ['pass'],
     onWheel: ['fail', ['harness-incompatible', '<0.2.0-0']],
@@ -26,7 +26,7 @@ export default {
   'no-manifest': { manifest: { dsh: {} }, is: ['partial', ['no-bundle', 'dsh-no-manifest']] },
   'aims-at-nothing': { patch: '- { id: long-gone, config: {} }', is: ['partial', ['patch-ineffective', 'long-gone']] },
   'takes-an-id': {
-    live: true,
+    live: ['wheel'],
     patch: insertRow('tool-todo', 'dsh-takes-an-id'),
     is: ['fail', ['name-clash', 'dsh-base and dsh-takes-an-id']],
   },

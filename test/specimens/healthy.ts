@@ -39,7 +39,7 @@ export default {
     is: ['pass'],
   },
   'builds-from-git': {
-    live: true,
+    live: ['npm'],
     from: 'git',
     files: buildsIndex,
     manifest: { main: 'built.js', scripts: { prepare: 'node make.cjs' } },
@@ -50,7 +50,7 @@ export default {
     manifest: { main: 'built.js', scripts: { postinstall: 'node make.cjs' } },
     is: ['pass'],
   },
-  'needs-web': { live: true, js: `export const inject = ['webServer']\n${apply('')}`, is: ['pass'] },
+  'needs-web': { live: ['wheel'], js: `export const inject = ['webServer']\n${apply('')}`, is: ['pass'] },
   'own-command-line': {
     js: apply(`if (!process.argv.includes('web')) {
       console.error('error: too many arguments. Expected 0 arguments but got 1.\\n\\nUsage: dsh --profile notes [command]')
@@ -60,7 +60,7 @@ export default {
   },
   'custom-profile': { settings: { profile: 'mine' }, is: ['pass'] },
   configured: {
-    live: true,
+    live: ['npm', 'wheel'],
     js: `import { readFileSync } from 'node:fs'\n${toolModule('tell', { execute: "async () => [config.a, config.b, process.env.MOOD, readFileSync('in/note.txt', 'utf8')].join()" })}`,
     patch: insertRow('configured', 'dsh-configured', { config: { a: 1, b: 1 } }),
     settings: {
@@ -76,7 +76,7 @@ export default {
     is: ['pass'],
   },
   upgraded: {
-    live: true,
+    live: ['wheel'],
     notes: [['files-left', '$DSH_HOME/old.db']],
     old: {
       js: `import { writeFileSync } from 'node:fs'\n${apply("writeFileSync(process.env.DSH_HOME + '/old.db', 'v1')")}`,
@@ -86,7 +86,7 @@ export default {
     is: ['fail', ['apply-failed', 'cannot migrate']],
   },
   'names-its-service-badly': {
-    live: true,
+    live: ['npm'],
     js: `import { Service } from '@deepseek-ai/cordis'
       export default class extends Service { constructor(ctx, config) { super(ctx, config) } }`,
     patch: insertRow('names-its-service-badly', 'dsh-names-its-service-badly', { config: { size: 1 } }),

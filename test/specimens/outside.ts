@@ -29,7 +29,7 @@ const throws = { js: "throw new Error('plain to see')" }
 export default {
   'dsh-cannot-add': {
     ...changedDsh(ADD_FAILS),
-    live: true,
+    live: ['wheel'],
     is: ['unknown', ['harness-broken', 'at install even for a tiny healthy plugin']],
   },
   'dsh-adds-nothing': {
@@ -58,7 +58,7 @@ export default {
   },
   'dsh-without-probe': {
     ...changedDsh(NO_PATCHES),
-    live: true,
+    live: ['npm'],
     is: ['partial', ['not-checked', 'the probe does not work']],
   },
   'dsh-without-probe-and-a-broken-one': {
@@ -80,7 +80,7 @@ export default {
       () => startRegistry(),
       ({ url }) => ({ spec: 'dsh-nothing', registry: url }),
     ),
-    live: true,
+    live: ['npm'],
     is: ['fail', ['package-not-found', 'dsh-nothing']],
   },
   'needs-the-unpublished': {
@@ -112,7 +112,7 @@ export default {
       (cwd) => (commitAll(join(cwd, 'git-host-breaks-off')), failingGitHost(join(cwd, 'git-host-breaks-off'))),
       ({ url }) => ({ spec: `git+${url}plugin.git` }),
     ),
-    live: true,
+    live: ['npm'],
     is: ['unknown', ['network', '`git clone` failed']],
   },
 
@@ -132,7 +132,7 @@ export default {
   'download-fails': {
     ...served(statusServer, ({ url }) => ({ env: { MIRROR: `${url}503/` } })),
     ...script('postinstall', 'echo "HTTP 503 from ${MIRROR}binary"; exit 1'),
-    live: true,
+    live: ['npm'],
     is: ['unknown', ['network', 'does not answer from this machine (HTTP 503)']],
   },
   'download-only-said-to-fail': {
@@ -168,7 +168,7 @@ export default {
   'port-held-by-another': {
     ...served(deadServer, ({ port }) => ({ env: { PORT: port } })),
     js: `import { createServer } from 'node:net'\n${apply("createServer().listen(process.env.PORT, '127.0.0.1')")}`,
-    live: true,
+    live: ['npm'],
     is: ['unknown', ['machine-fault', 'is held by another program']],
   },
   stopped: {
@@ -186,7 +186,7 @@ export default {
     js: `import { mkdirSync } from 'node:fs'\n${apply("if (mkdirSync(process.env.TRIED, { recursive: true })) throw new Error('first time')")}`,
     setUp: ({ cwd }) => ({ target: { env: { TRIED: join(cwd, 'tried') }, retries: 2 } }),
     npmOnly: true,
-    live: true,
+    live: ['npm'],
     is: ['pass'],
     notes: [['flaky', 'first time']],
   },

@@ -21,7 +21,7 @@ export default {
     onWheel: NOT_ON_WHEEL,
   },
   'page-throws': {
-    live: true,
+    live: ['npm'],
     ...browserHalf(loads('dsh-page-throws', "throw new Error('no canvas')")),
     is: ['fail', ['client-broken', 'dsh-page-throws']],
   },

@@ -36,8 +36,8 @@ export interface Specimen extends PluginSource {
   needsBrowser?: boolean
   /** What goes wrong lies outside dsh, so one harness is enough. */
   npmOnly?: boolean
-  /** It is also driven by every `pnpm test`. */
-  live?: boolean
+  /** The harnesses on which every `pnpm test` also drives it. */
+  live?: ('npm' | 'wheel')[]
   /** Its evidence came with a report, so there is no plugin to drive. */
   reported?: boolean
 }

@@ -46,7 +46,7 @@ const BROKEN: Record<string, PageSpecimen> = {
       const [isOpen, setOpen] = React.useState(false)
       return h('li', null, h('button', { 'aria-expanded': isOpen, onClick: () => setOpen(true) }, 'Limits'), isOpen && limits.steps)
     })`,
-    live: true,
+    live: ['npm'],
     is: [
       'partial',
       ['client-broken', 'after clicking Settings > Notes, the page is blank'],
@@ -140,7 +140,7 @@ const HEALTHY: Record<string, PageSpecimen> = {
     })
     add('settings.section', { id: 'window', label: 'Window' }, ({ close }) => React.useEffect(close, []))
     add('conversation.view', { label: 'Board' }, () => h('button', { onClick: () => wipe() }, 'Wipe the board'))`,
-    live: true,
+    live: ['npm'],
     settings: { confine: true },
     js: toolModule('jot'),
     is: ['pass'],
