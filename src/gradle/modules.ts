@@ -20,7 +20,11 @@ const QUOTED_PATH = /["']:?(\w[\w.:-]*)["']/g
 const PROJECT_DIR =
   /\bproject\(\s*["'](:[^"'\n]+)["']\s*\)\.projectDir\s*=[^"'\n]{1,80}["'](?:\$\{?rootDir\}?\/)?([^"'\n]+)["']/g
 const DECLARED_ONLY = /\bapply\s*\(?\s*false\b/
-const ANDROID = /\bandroid\.?(?:application|library)\b|(?<![\w.])android\s*\{/i
+const MULTIPLATFORM = /\bandroid\.?(?:kotlin\.?)?(?:multiplatform|kmp)\.?library\b/i
+const ANDROID = new RegExp(
+  String.raw`\bandroid\.?(?:application|library)\b|(?<![\w.])android\s*\{|${MULTIPLATFORM.source}`,
+  'i',
+)
 const APPLICATION = /\bandroid\.?application\b/i
 
 /** The module that was named, or else the project's Android module. */
@@ -40,6 +44,11 @@ export async function findModule(root: string, name?: string): Promise<GradleMod
   if (existsSync(module.folder)) return module
   const known = included.length > 0 ? ` The settings include ${included.join(', ')}.` : ''
   throw new UsageError(`module ${module.path} has no folder at ${module.folder}.${known}`)
+}
+
+/** Whether the module applies Android's plugin for Kotlin Multiplatform, which has no variants. */
+export async function isMultiplatform({ folder }: GradleModule): Promise<boolean> {
+  return MULTIPLATFORM.test(await readBuildScript(folder))
 }
 
 async function detectModule(

@@ -19,11 +19,14 @@ const TIMESTAMP_PRECISION_MS = 1000
  * Call this before a test command, and what it returns afterwards, to read only the reports that the command wrote.
  * Files are compared with their earlier selves, not with the clock, so a quick retry cannot pick up the last run's.
  */
-export async function watchReports(folder: string, pattern: string | string[]): Promise<() => Promise<Reports>> {
+export async function watchReports(
+  folder: string,
+  pattern: string | string[],
+): Promise<(narrower?: string) => Promise<Reports>> {
   const startedAt = Date.now()
   const before = await listReports(folder, pattern)
-  return async () => {
-    const after = await listReports(folder, pattern)
+  return async (narrower) => {
+    const after = await listReports(folder, narrower ?? pattern)
     const written = [...after.keys()].filter((path) => after.get(path) !== before.get(path))
     return read(written, after.size, startedAt - TIMESTAMP_PRECISION_MS)
   }

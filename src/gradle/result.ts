@@ -26,9 +26,10 @@ export type GradleResult = z.infer<typeof gradleResultSchema>
 export type Status = Pick<GradleResult, 'executionStatus' | 'message'>
 
 const TAIL_LENGTH = 6000
+const NO_SUCH_TASK = /\btask '[^']+' (?:is ambiguous|not found) in\b/i
 
 /** A pass needs Gradle and the reports to agree: a build can ignore failures, or fail after its tests. */
-export function statusOf(gradle: ProcessResult, summary: TestSummary, reportFolder: string): Status {
+export function statusOf(gradle: ProcessResult, summary: TestSummary, whereSought: string): Status {
   const ending = `Gradle ${describeEnding(gradle)}`
   if (gradle.spawnError) return { executionStatus: 'execution_error', message: `${ending}.` }
   if (gradle.timedOut) return { executionStatus: 'timeout', message: `${ending}.` }
@@ -37,13 +38,14 @@ export function statusOf(gradle: ProcessResult, summary: TestSummary, reportFold
   const { outcome, message } = judgeReports(summary)
   if (gradle.exitCode !== 0 && summary.failed === 0) {
     const cause = /^\* What went wrong:\r?\n(.+(?:\r?\n> .+)?)/m.exec(gradle.stderr)?.[1]?.replace(/\s+> /, ' ')
+    const advice = NO_SUCH_TASK.test(cause ?? '') ? 'Name the variant or the task.' : message
     return {
       executionStatus: 'failed',
-      message: `${ending}${cause ? `: ${cause.replace(/\.$/, '')}` : ''}. ${message}`,
+      message: `${ending}${cause ? `: ${cause.replace(/\.$/, '')}` : ''}. ${advice}`,
     }
   }
   if (outcome !== 'no-evidence') return { executionStatus: outcome, message }
-  return { executionStatus: 'parse_error', message: `${message} Looked in ${reportFolder}.` }
+  return { executionStatus: 'parse_error', message: `${message} ${whereSought}` }
 }
 
 /** Stderr comes last, since that is where Gradle explains a failure. */

@@ -1,14 +1,15 @@
-import { join, resolve } from 'node:path'
+import { resolve } from 'node:path'
 import { Redactor } from '../redact/redact.ts'
 import { credentialsIn } from '../redact/credentials.ts'
 import { type ProcessOptions, type ProcessResult, runProcess } from '../sandbox/process.ts'
 import { parseOrExplain } from '../targets/explain-issues.ts'
 import { findModule } from './modules.ts'
 import { type GradleOptions, gradleOptionsSchema } from './options.ts'
-import { readReports, type Reports, watchReports } from './reports.ts'
+import type { Reports } from './reports.ts'
 import { filterOf, selectFailures, unmatched, widen } from './rerun.ts'
 import { type GradleResult, outputTail, type Status, statusOf } from './result.ts'
 import { summarise } from './summary.ts'
+import { lastRunOf, taskToAsk, watchTask } from './tasks.ts'
 import { findWrapper } from './wrapper.ts'
 
 export interface GradleContext extends Pick<ProcessOptions, 'env' | 'signal' | 'sandboxRoot'> {
@@ -22,15 +23,16 @@ export interface GradleContext extends Pick<ProcessOptions, 'env' | 'signal' | '
   onStart?: (gradleTask: string) => void
 }
 
-/** One start of Gradle, or what stands in for it when there is nothing to run. */
+/** One start of Gradle. */
 interface Attempt {
+  /** The name of the task that Gradle ran. */
+  task: string
   status: Status
   reports: Reports
   filters: string[]
-  gradle?: ProcessResult
+  gradle: ProcessResult
 }
 
-const REPORT_FILES = '**/TEST-*.xml'
 /** Gradle's single-use daemon is still closing its caches when the wrapper exits. */
 const DAEMON_EXIT_MS = 3000
 
@@ -39,6 +41,7 @@ export async function runGradle(options: GradleOptions, context: GradleContext):
   const {
     module: moduleName,
     variant,
+    task,
     testFilter,
     rerunFailed,
     timeoutMs,
@@ -53,17 +56,16 @@ export async function runGradle(options: GradleOptions, context: GradleContext):
   const root = resolve(givenRoot)
   const wrapper = await findWrapper(root)
   const module = await findModule(root, moduleName)
-  const taskName = `test${(variant || 'Debug').replace(/^./, (first) => first.toUpperCase())}UnitTest`
-  const gradleTask = `${module.path}:${taskName}`
-  const reportFolder = join(module.folder, 'build', 'test-results', taskName)
+  const asked = await taskToAsk(module, { task, variant })
   const deadline = performance.now() + timeoutMs
 
   const attempt = async (filters: string[]): Promise<Attempt> => {
-    onStart?.(gradleTask)
-    const readNewReports = await watchReports(reportFolder, REPORT_FILES)
+    const askedPath = `${module.path}:${asked}`
+    onStart?.(askedPath)
+    const readTask = await watchTask(module, asked)
     const selection = filters.flatMap((filter) => ['--tests', filter])
     const gradle = await runProcess(
-      [...argvPrefix, wrapper.path, gradleTask, ...selection, wrapper.rerunFlag, '--no-daemon', '--console=plain'],
+      [...argvPrefix, wrapper.path, askedPath, ...selection, wrapper.rerunFlag, '--no-daemon', '--console=plain'],
       {
         ...processOptions,
         cwd: root,
@@ -71,22 +73,29 @@ export async function runGradle(options: GradleOptions, context: GradleContext):
         survivorGraceMs: DAEMON_EXIT_MS,
       },
     )
-    const reports = await readNewReports()
-    return { status: statusOf(gradle, summarise(reports, redactor), reportFolder), reports, filters, gradle }
+    const { name, reports, whereSought } = await readTask(gradle.stdout)
+    const status = statusOf(gradle, summarise(reports, redactor), whereSought)
+    return { task: name, status, reports, filters, gradle }
   }
 
-  const { status, reports, filters, gradle } = rerunFailed
-    ? await rerunFailures(await readReports(reportFolder, REPORT_FILES), attempt)
-    : await attempt(testFilter ? [testFilter] : [])
+  const rerun = async (): Promise<Attempt> => {
+    const last = await lastRunOf(module, asked)
+    const run = await rerunFailures(last.reports, attempt)
+    // The failures were another task's, as after a flavor was added, and say nothing of this one.
+    return run.task !== last.name && run.filters.length > 0 && reachedTests(run) ? attempt([]) : run
+  }
+
+  const run = await (rerunFailed ? rerun() : attempt(testFilter ? [testFilter] : []))
+  const { executionStatus, message } = run.status
   return {
-    success: status.executionStatus === 'passed' || status.executionStatus === 'no_previous_failures',
-    executionStatus: status.executionStatus,
-    message: redactor.line(status.message),
+    success: executionStatus === 'passed' || executionStatus === 'no_previous_failures',
+    executionStatus,
+    message: redactor.line(message),
     projectRoot: redactor.text(root),
-    gradleTask,
-    selectedFilters: filters.map((filter) => redactor.text(filter)),
-    summary: summarise(reports, redactor),
-    rawOutputTail: gradle ? outputTail(gradle, redactor) : '',
+    gradleTask: redactor.line(`${module.path}:${run.task}`),
+    selectedFilters: run.filters.map((filter) => redactor.text(filter)),
+    summary: summarise(run.reports, redactor),
+    rawOutputTail: outputTail(run.gradle, redactor),
   }
 }
 
@@ -95,11 +104,14 @@ async function rerunFailures(earlier: Reports, attempt: (filters: string[]) => P
   if (earlier.unreadable.length > 0) return attempt([])
   const failures = earlier.tests.filter(({ outcome }) => outcome === 'failed')
   if (failures.length === 0) {
+    // Old reports prove nothing: the code may not even have compiled since.
+    const all = await attempt([])
     const reason = earlier.usable > 0 ? 'The last reports hold no failure' : 'There are no reports of an earlier run'
+    const executionStatus =
+      all.status.executionStatus === 'passed' ? 'no_previous_failures' : all.status.executionStatus
     return {
-      status: { executionStatus: 'no_previous_failures', message: `${reason}, so no test was run.` },
-      reports: { ...earlier, tests: [], usable: 0, stale: earlier.files },
-      filters: [],
+      ...all,
+      status: { executionStatus, message: `${reason}, so the whole task was run. ${all.status.message}` },
     }
   }
 
@@ -121,5 +133,5 @@ async function rerunFailures(earlier: Reports, attempt: (filters: string[]) => P
 /** Whether Gradle got as far as selecting tests, and ended by itself. */
 function reachedTests({ status, reports, gradle }: Attempt): boolean {
   if (status.executionStatus !== 'passed' && status.executionStatus !== 'failed') return false
-  return reports.usable > 0 || gradle?.stderr.includes('No tests found for given includes') === true
+  return reports.usable > 0 || gradle.stderr.includes('No tests found for given includes')
 }

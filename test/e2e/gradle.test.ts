@@ -60,18 +60,26 @@ describe.runIf(hasGradle)('real Gradle', () => {
 
   test('tests that Gradle holds as up to date and cached are run again', async () => {
     const project = copyOf('junit')
-    const args = ['--module', 'feature:login', '--variant', 'release', '--test-filter', 'LoginTest']
+    const args = ['--module', 'feature:login', '--task', 'testAndroidHostTest', '--test-filter', 'LoginTest']
     for (let run = 0; run < 2; run++) {
       const result = await gradle(project, ...args)
       expect(result, result.rawOutputTail).toMatchObject({ exitCode: 0, success: true, summary: { passed: 1 } })
-      expect(result.rawOutputTail).toMatch(/^> Task :feature:login:testReleaseUnitTest$/m)
+      expect(result.rawOutputTail).toMatch(/^> Task :feature:login:testAndroidHostTest$/m)
     }
   })
 
-  test('JUnit 5: a failure with a display name is rerun through its class', async () => {
+  test('with two flavors, both are named', async () => {
+    expect(await gradle(copyOf('junit'), '--module', 'feature:login', '--rerun-failed')).toMatchObject({
+      exitCode: 1,
+      message: expect.stringMatching(/testFreeDebugUnitTest.*testPaidDebugUnitTest.*Name the variant or the task\.$/),
+    })
+  })
+
+  test('JUnit 5 with one flavor: its task is found, and a failure with a display name is rerun through its class', async () => {
     const project = copyOf('junit')
     const all = await gradle(project, '--module', 'jupiter')
     expect(all.summary, all.rawOutputTail).toMatchObject({ total: 6, failed: 4 })
+    expect(all.gradleTask).toBe(':jupiter:testFreeDebugUnitTest')
 
     const rerun = await gradle(project, '--module', 'jupiter', '--rerun-failed')
     expect(rerun.failures).toEqual(all.failures)

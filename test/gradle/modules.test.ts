@@ -49,6 +49,14 @@ test.each([
       'tv/build.gradle.kts': 'plugins { alias(libs.plugins.androidApplication) }',
     },
   ],
+  [
+    'a multiplatform library',
+    ':shared',
+    {
+      'settings.gradle': "include ':shared'",
+      'shared/build.gradle.kts': 'plugins { id("com.android.kotlin.multiplatform.library") }',
+    },
+  ],
   [':app behind a convention plugin', ':app', { 'settings.gradle': "include ':app'", 'app/build.gradle': '' }],
   ['computed includes', ':ui', { 'settings.gradle': 'names.each { include it }', 'ui/build.gradle': LIBRARY }],
 ])('detects the module of %s', async (_name, path, files) => {

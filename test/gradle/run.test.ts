@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { renderGradleResult } from '../../src/gradle/render.ts'
 import { runGradle } from '../../src/gradle/run.ts'
 import { liveProcess } from '../../src/sandbox/process-table.ts'
@@ -53,6 +53,9 @@ test.each([
   [{ module: 'app:..' }, 'module must be a Gradle project path'],
   [{ module: '../app' }, 'module must be a Gradle project path'],
   [{ variant: 'Debug clean' }, 'variant must be a build variant'],
+  [{ task: '--offline' }, 'task must be the name of a test task'],
+  [{ task: ':app:test' }, 'its project path is the module'],
+  [{ task: 'test', variant: 'Debug' }, 'task cannot be combined with variant'],
   [{ testFilter: '--offline' }, 'testFilter must be a pattern'],
   [{ testFilter: 'a&b' }, 'testFilter must be a pattern'],
   [{ testFilter: 'a'.repeat(301) }, 'testFilter must be a pattern'],
@@ -94,11 +97,66 @@ test.runIf(process.platform === 'linux')('a timeout ends a daemon that left the 
   expect(liveProcess(Number(readFileSync(join(root, 'pid'), 'utf8')))).toBeUndefined()
 })
 
-test('with no earlier failure, a rerun starts nothing and counts nothing', async () => {
-  const root = project('', earlier(passing('A')))
-  const result = await runGradle({ rerunFailed: true }, { root, env })
-  expect(result).toMatchObject({ executionStatus: 'no_previous_failures', success: true, summary: { total: 0 } })
-  expect(existsSync(join(root, 'calls'))).toBe(false)
+test.each([
+  ['passing reports', earlier(passing('A')), writes(passing('A'), passing('B')), 'no_previous_failures', 2],
+  ['no reports', {}, writes(passing('A')), 'no_previous_failures', 1],
+  ['no reports, and a test that fails', {}, writes(failing('A')), 'failed', 1],
+  ['passing reports, and a build that broke since', earlier(passing('A')), 'exit 1', 'failed', 0],
+  ['passing reports, and no test left', earlier(passing('A')), 'true', 'parse_error', 0],
+])('with %s, a rerun runs the whole task', async (_name, files, script, executionStatus, total) => {
+  expect(await runGradle({ rerunFailed: true }, { root: project(script, files), env })).toMatchObject({
+    executionStatus,
+    success: executionStatus === 'no_previous_failures',
+    selectedFilters: [],
+    summary: { total },
+  })
+})
+
+describe('the task', () => {
+  const FREE = 'testFreeDebugUnitTest'
+  const reportsAs = (task, ...tests) => writes(...tests).replaceAll('testDebugUnitTest', task)
+  const runs = (task, ...tests) => `echo '> Task :app:${task}'; ${reportsAs(task, ...tests)}`
+
+  test.each([
+    ['the only flavor', runs(FREE, passing('A')), FREE, 'passed'],
+    ['that flavor in a quiet build', reportsAs(FREE, passing('A')), FREE, 'passed'],
+    ['that flavor with no tests', `echo '> Task :app:${FREE} NO-SOURCE'`, FREE, 'parse_error'],
+    ['no task that comes after it', `${runs(FREE, failing('A'))}; ${runs('testReport', passing('B'))}`, FREE, 'failed'],
+    ["not another module's", `${runs(FREE, passing('A'))}; echo '> Task :lib:testDebugUnitTest'`, FREE, 'passed'],
+    [
+      'not what a test printed',
+      `${runs(FREE, passing('A'))}; echo '    > Task :app:testDebugUnitTest'`,
+      FREE,
+      'passed',
+    ],
+    [
+      'not one that a build beside ours ran',
+      `echo '> Task :app:testDebugUnitTest NO-SOURCE'; ${reportsAs(FREE, passing('A'))}`,
+      'testDebugUnitTest',
+      'parse_error',
+    ],
+  ])('is %s', async (_name, script, task, executionStatus) => {
+    const result = await runGradle({}, { root: project(script), env })
+    expect(result).toMatchObject({ gradleTask: `:app:${task}`, executionStatus })
+  })
+
+  test('of a multiplatform module is its host test', async () => {
+    const files = { 'app/build.gradle': 'plugins { alias(libs.plugins.android.kotlin.multiplatform.library) }' }
+    const result = await runGradle({}, { root: project(runs('testAndroidHostTest', passing('A')), files), env })
+    expect(result).toMatchObject({ gradleTask: ':app:testAndroidHostTest', success: true })
+  })
+
+  test('that only gathers others is no pass, and they are named', async () => {
+    const root = project(`${runs(FREE, passing('A'))}; echo '> Task :app:test'`)
+    const { success, message } = await runGradle({ task: 'test' }, { root, env })
+    expect([success, message]).toEqual([false, expect.stringContaining(`did write reports: ${FREE}.`)])
+  })
+
+  test('is run whole when the failures on record were those of another', async () => {
+    const script = `case "$*" in *--tests*) ${runs(FREE, passing('A'))};; *) ${runs(FREE, failing('B'))};; esac`
+    const result = await runGradle({ rerunFailed: true }, { root: project(script, earlier(failing('A'))), env })
+    expect(result).toMatchObject({ executionStatus: 'failed', selectedFilters: [] })
+  })
 })
 
 test('an earlier report that cannot be read reruns the whole task', async () => {
