@@ -4,6 +4,7 @@ import { z } from 'zod'
 import { addressReport, lintManifest } from '../bench/evidence.ts'
 import { UsageError } from '../support/errors.ts'
 import { Redactor } from '../redact/redact.ts'
+import { jsonAnswer } from './answer.ts'
 
 const annotations = { readOnlyHint: true, openWorldHint: false }
 
@@ -33,8 +34,7 @@ export function registerBenchmarkTools(server: McpServer): void {
 /** Bad input is a tool result, not a protocol error, so that the model reads it and can put it right. */
 function answer(work: () => Record<string, unknown>): CallToolResult {
   try {
-    const result = work()
-    return { content: [{ type: 'text', text: JSON.stringify(result) }], structuredContent: result }
+    return jsonAnswer(work())
   } catch (error) {
     if (!(error instanceof UsageError)) throw error
     return {

@@ -1,37 +1,29 @@
-import { resolve } from 'node:path'
 import type { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js'
 import type { CallToolResult } from '@modelcontextprotocol/sdk/types.js'
 import { renderStored } from '../../reporters/markdown.ts'
-import { driveInChild } from '../agent/drive-in-child.ts'
-import { DRIVE_REPORT, resultOf, settingsOfCall, TEST_DRIVE } from '../agent/drive-tools.ts'
+import { DRIVE_REPORT, resultOf, TEST_DRIVE } from '../agent/drive-tools.ts'
 import type { Matrix } from '../record/matrix.ts'
 import type { DriveRecord } from '../record/record.ts'
-import { ReportStore } from '../record/store.ts'
-import type { GivenSettings } from '../targets/settings.ts'
-
-export interface DriveToolOptions {
-  settings: GivenSettings
-  out: string
-}
+import type { ReportStore } from '../record/store.ts'
+import { withProgress } from './progress.ts'
+import type { StartDrive } from './running-drive.ts'
 
 const answer = (stored: DriveRecord | Matrix): CallToolResult => ({
   content: [{ type: 'text', text: renderStored(stored) }],
   structuredContent: stored,
 })
 
-export function registerDriveTools(server: McpServer, { settings, out }: DriveToolOptions): void {
-  const store = new ReportStore(out)
+export function registerDriveTools(server: McpServer, startDrive: StartDrive, store: ReportStore): void {
   server.registerTool(
     TEST_DRIVE.name,
-    { description: TEST_DRIVE.description, inputSchema: TEST_DRIVE.parameters, annotations: { openWorldHint: true } },
-    async (call, { signal }) => {
-      const request = {
-        targets: [call.target],
-        settings: settingsOfCall(call, settings),
-        cwd: resolve(),
-        out: store.folder,
-      }
-      return answer(resultOf(await driveInChild(request, { signal })))
+    {
+      description: `${TEST_DRIVE.description} It can take minutes, and returns the whole record: prefer drive_start.`,
+      inputSchema: TEST_DRIVE.parameters,
+      annotations: { openWorldHint: true },
+    },
+    async (parameters, call) => {
+      const { result, latestLine } = startDrive(parameters, call.signal)
+      return answer(resultOf(await withProgress(call, latestLine, result)))
     },
   )
   server.registerTool(

@@ -5,6 +5,7 @@ import { beforeAll, expect, test } from 'vitest'
 import { PROJECT_ROOT } from '../support/cli.ts'
 import { commitAll } from '../support/git.ts'
 import { inProject, packInto, pnpm } from '../support/installing.ts'
+import { codexServers, connectAsCodex } from '../support/mcp.ts'
 import { NPM_DSH, readResults, toolModule, writePlugin } from '../support/plugins.ts'
 import { scratchFolders, writeTree } from '../support/scratch.ts'
 
@@ -41,6 +42,9 @@ test.for([
   await run(cwd, bin('dsh-drive'), './some-plugin', '--no-use', '--dsh', NPM_DSH)
   expect(readResults(join(cwd, '.dsh-drive')).record('some-plugin').verdict).toBe('pass')
   expect(existsSync(join(cwd, 'node_modules', '@deepseek-ai'))).toBe(false)
+  const server = codexServers(join(cwd, 'node_modules', 'dsh-drive'))['dsh-drive']
+  const client = await connectAsCodex(server, { cwd: scratch(), bin: bin('') })
+  expect((await client.listTools()).tools).toHaveLength(2)
 })
 
 test('installed by pnpm from a tarball, the command, the library and the vitest plugin drive a plugin', async () => {

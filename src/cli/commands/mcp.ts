@@ -15,7 +15,7 @@ export function registerMcp(program: Command): void {
   program
     .command('mcp')
     .description('serve tools to an agent, as an MCP server on stdio')
-    .option('--allow-drive', "also offer test_drive, which runs a plugin's code, and drive_report")
+    .option('--allow-drive', 'also offer the tools that drive a plugin, which runs its code')
     .option('--dsh <path|version|pypi:version>', 'the harness')
     .option('--profile <name>', 'auto, headless, web or a custom name')
     .option('--forward-env <name>', 'pass this variable on to drives (repeatable)', collect)
