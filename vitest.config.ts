@@ -1,5 +1,12 @@
 import { defineConfig } from 'vitest/config'
 
+/** Their programs and wrappers are shell scripts, which start many times faster than Node. */
+const NEED_A_POSIX_SHELL = [
+  'test/bench/{measure,paired,workspace}.test.ts',
+  'test/cases/checkout.test.ts',
+  'test/gradle/run.test.ts',
+]
+
 export default defineConfig({
   test: {
     // The default leaves one core of two idle, and a drive spends much of its time waiting.
@@ -9,7 +16,7 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/e2e', 'test/fixtures'],
+          exclude: ['test/e2e', 'test/fixtures', ...(process.platform === 'win32' ? NEED_A_POSIX_SHELL : [])],
           testTimeout: 30_000,
         },
       },

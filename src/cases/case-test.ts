@@ -5,7 +5,7 @@ import { judgeReports, summarise, type TestSummary } from '../gradle/summary.ts'
 import { UsageError } from '../support/errors.ts'
 import type { Redactor } from '../redact/redact.ts'
 import { hostVariables } from '../sandbox/environment.ts'
-import { describeEnding } from '../sandbox/process.ts'
+import { describeEnding, inShell } from '../sandbox/process.ts'
 import type { Sandbox } from '../sandbox/sandbox.ts'
 import type { Miss } from './assertions.ts'
 import type { Assertions, Case } from './case.ts'
@@ -28,7 +28,6 @@ interface Place {
 
 /** Where a build finds its toolchain. */
 const TOOLCHAIN = /^(?:JAVA_HOME|ANDROID_HOME|ANDROID_SDK_ROOT|GRADLE_USER_HOME)$/
-const SHELL = process.platform === 'win32' ? ['cmd.exe', '/d', '/s', '/c'] : ['sh', '-c']
 
 /** Runs the case's test in its checkout, if it has one. */
 export async function runCaseTest(testCase: Case, place: Place): Promise<TestRun | undefined> {
@@ -53,7 +52,8 @@ async function runCommandTest(
 ): Promise<TestRun | undefined> {
   if (testCommand === undefined) return undefined
   const readReports = junit === undefined ? undefined : await watchReports(cwd, junit)
-  const result = await sandbox.run([...SHELL, testCommand], { cwd, timeoutMs, env: hostVariables(TOOLCHAIN) })
+  const { argv, verbatim } = inShell(testCommand)
+  const result = await sandbox.run(argv, { cwd, timeoutMs, verbatim, env: hostVariables(TOOLCHAIN) })
   const summary = readReports && summarise(await readReports(), redactor)
   const reports = summary && judgeReports(summary)
   const passed = result.exitCode === 0 && (reports?.outcome ?? 'passed') === 'passed'

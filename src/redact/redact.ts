@@ -5,8 +5,12 @@ import { secretSpans, type Span } from './secret-shapes.ts'
 export const MASK = '[redacted]'
 export const TEMP_ROOT_LABEL = '<testdrive-temp>'
 
-const TEMP_ROOT =
-  /(?:file:\/\/)?(?:[A-Za-z]:)?(?:\.\.)?(?:[\\/][^\s\\/"':]{1,255}){0,12}[\\/]dsh-test-drive-[\da-f]{12}/g
+/** JSON doubles a backslash, and JSON within JSON does so again. */
+const SEPARATOR = String.raw`(?:/|\\{1,4})`
+/** After a drive letter a name can hold spaces and quotes, as a user's does. It cannot end in a space or a dot. */
+const WINDOWS_PARENTS = String.raw`(?:file:///|\\{2,8}\?${SEPARATOR})?(?<![A-Za-z])[A-Za-z]:(?:${SEPARATOR}[^\n\t\\/":<>|*?]{1,255}(?<![ .])){0,12}`
+const PARENTS = String.raw`(?:file://)?(?:\.\.)?(?:${SEPARATOR}[^\s\\/"':]{1,255}){0,12}`
+const TEMP_ROOT = new RegExp(String.raw`(?:${WINDOWS_PARENTS}|${PARENTS})${SEPARATOR}dsh-test-drive-[\da-f]{12}`, 'g')
 /** Text is often redacted twice, and a secret such as "test" is part of a label. */
 const OWN_LABEL = /\[redacted\]|<testdrive-temp>/g
 /** A record's own words must survive a forwarded `LOG_LEVEL=error`, or the record could not be read. */

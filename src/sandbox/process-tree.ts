@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { execa } from 'execa'
 import {
+  CAN_LIST_PROCESSES,
   commandLineOf,
   environmentPointsInto,
   killQuietly,
@@ -25,7 +26,7 @@ export class ProcessTree {
   readonly #since: number
   readonly #sandboxRoot: string | undefined
   readonly #seen = new Set<string>()
-  readonly #cutLifeline: () => void
+  readonly #cutLifeline: () => Promise<unknown>
 
   constructor(leader: number, sandboxRoot?: string) {
     this.#leader = leader
@@ -58,7 +59,9 @@ export class ProcessTree {
     const survivors = members
       .filter(({ name }) => name !== 'bwrap')
       .map((member) => ({ command: commandLineOf(member), ports: listeningPortsOf(member) }))
-    this.#cutLifeline()
+    const groupKilled = this.#cutLifeline()
+    // With no list of processes, the lifeline alone ends the members.
+    if (!CAN_LIST_PROCESSES) await groupKilled
     // A member can fork while we kill, so look again.
     for (let round = 0; members.length > 0 && round < 100; round++) {
       for (const { pid } of members) killQuietly(pid)
@@ -72,8 +75,8 @@ export class ProcessTree {
 const identityOf = ({ pid, startedAt }: LiveProcess): string => `${pid}@${startedAt}`
 
 /** Starts a shell that kills the group when its stdin closes, which happens even if we die of SIGKILL. */
-function attachLifeline(group: number): () => void {
-  if (process.platform === 'win32') return () => {}
+function attachLifeline(group: number): () => Promise<unknown> {
+  if (process.platform === 'win32') return async () => {}
   const lifeline = execa('/bin/sh', ['-c', 'read _; kill -s KILL -- "-$0"', String(group)], {
     detached: true,
     cleanup: false,
@@ -82,5 +85,8 @@ function attachLifeline(group: number): () => void {
     extendEnv: false,
     cwd: '/',
   })
-  return () => lifeline.stdin.end()
+  return () => {
+    lifeline.stdin.end()
+    return lifeline
+  }
 }

@@ -3,6 +3,9 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { execa } from 'execa'
 import { OutputWindow } from './output-window.ts'
 import { ProcessTree, type Survivor } from './process-tree.ts'
+import { cmdLine, readWindowsExit, type Exit } from './windows.ts'
+
+const IS_WINDOWS = process.platform === 'win32'
 
 /** The longest that a timer can wait. */
 export const MAX_TIMEOUT_MS = 2 ** 31 - 1
@@ -17,21 +20,19 @@ export interface ProcessOptions {
   input?: string | Buffer
   /** Sees every chunk, for callers that need more than the end of the output. */
   onOutput?: (chunk: Buffer, stream: 'stdout' | 'stderr') => void
-  /** How long a child gets between SIGTERM and SIGKILL. With 0, the default, it gets SIGKILL at once. */
+  /** How long a child gets between SIGTERM and SIGKILL. With 0, the default, and on Windows, it is killed at once. */
   killGraceMs?: number
   /** How long descendants may outlast the child before they are killed and reported. */
   survivorGraceMs?: number
   /** Processes whose HOME is in this folder count as descendants. Only one child at a time may claim a folder. */
   sandboxRoot?: string
+  /** On Windows, the arguments are quoted already. */
+  verbatim?: boolean
 }
 
-export interface ProcessResult {
-  exitCode: number | null
-  signal: string | null
+export interface ProcessResult extends Exit {
   timedOut: boolean
   cancelled: boolean
-  /** Why the program could not be started. */
-  spawnError?: string
   durationMs: number
   /** The last 2 MiB or more of each stream, and of both in the order written. None of it is redacted. */
   stdout: string
@@ -58,6 +59,11 @@ export interface RunningProcess {
 /** Pipes stay open while an untraceable descendant holds them. */
 const DRAIN_LIMIT_MS = 1000
 
+/** The argv and the option that run a user's command line in the system's shell. */
+export function inShell(command: string): { argv: string[]; verbatim?: boolean } {
+  return IS_WINDOWS ? cmdLine(command) : { argv: ['sh', '-c', command] }
+}
+
 export async function runProcess(argv: readonly string[], options: ProcessOptions): Promise<ProcessResult> {
   return startProcess(argv, options).result
 }
@@ -76,7 +82,8 @@ export function startProcess([file = '', ...args]: readonly string[], options: P
     killDescendants: true,
     forceKillAfterDelay: options.killGraceMs || false,
     // The lifeline does this job, without a handler for our own signals.
-    cleanup: process.platform === 'win32',
+    cleanup: IS_WINDOWS,
+    windowsVerbatimArguments: options.verbatim,
   })
   const tree = child.pid === undefined ? undefined : new ProcessTree(child.pid, options.sandboxRoot)
   const windows = { stdout: new OutputWindow(), stderr: new OutputWindow(), both: new OutputWindow() }
@@ -116,12 +123,15 @@ export function startProcess([file = '', ...args]: readonly string[], options: P
     child.stdout.destroy()
     child.stderr.destroy()
     const outcome = await child
-    return {
+    const exit = {
       exitCode: tree ? (outcome.exitCode ?? null) : null,
       signal: outcome.signal ?? null,
+      spawnError: tree ? undefined : (outcome.originalMessage ?? `cannot start ${file}`),
+    }
+    return {
+      ...(IS_WINDOWS ? readWindowsExit(exit, { ...options, file, killed: ending.killed }) : exit),
       timedOut: ending.timedOut,
       cancelled: ending.cancelled,
-      spawnError: tree ? undefined : (outcome.originalMessage ?? `cannot start ${file}`),
       durationMs,
       stdout: windows.stdout.text(),
       stderr: windows.stderr.text(),

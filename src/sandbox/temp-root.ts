@@ -44,11 +44,12 @@ const BREAKS_URLS = /[%#?]/
 
 /** Where temp roots go: the OS temp folder, unless our tools cannot work in it. */
 export function tempFolder(): string {
-  const given = realpathSync(tmpdir())
+  // Only the native call expands a short name of Windows, such as RUNNER~1, as git and pnpm do.
+  const given = realpathSync.native(tmpdir())
   if (!BREAKS_URLS.test(given)) return given
   const folder = [cachePath('temp'), '/tmp'].find((path) => !BREAKS_URLS.test(path)) ?? given
   mkdirSync(folder, { recursive: true })
-  return realpathSync(folder)
+  return realpathSync.native(folder)
 }
 
 /** A private folder in the temp folder. It is in the ownership registry for as long as it exists. */

@@ -31,7 +31,8 @@ test('an executable is found in the root, never on PATH or in cwd', async () => 
 })
 
 test('the environment is five fixed variables', async () => {
-  const argv = ['-p', 'JSON.stringify(Object.entries(process.env).sort())']
+  // macOS adds one of its own.
+  const argv = ['-p', 'delete process.env.__CF_USER_TEXT_ENCODING; JSON.stringify(Object.entries(process.env).sort())']
   const expected = prints('[["CI","1"],["LANG","C"],["LC_ALL","C"],["NO_COLOR","1"],["TZ","UTC"]]\n')
   const manifest = manifestOf({ runner: { executable: 'node' }, benchCase: { argv, expected } })
   expect((await measure(manifest, { root: program('') })).passed).toBe(true)
@@ -50,13 +51,13 @@ test('a timeout kills the whole tree, a child in its own session included', asyn
   const root = program(`sleep 60 & echo $! >> pids; ${escape} sleep 60 & echo $! >> pids; echo $$ >> pids; wait`)
   const report = await measure(manifestOf({ runner: { timeoutMs: 1000 } }), { root })
   expect(report.cases[0]?.runs).toMatchObject([{ timedOut: true, exitCode: null, signal: 'SIGKILL' }])
-  expect(linesOf(root, 'pids').map((pid) => isAlive(Number(pid)))).toEqual([false, false, false])
+  await expect.poll(() => linesOf(root, 'pids').map((pid) => isAlive(Number(pid)))).toEqual([false, false, false])
 })
 
 test('a child that outlives the program neither holds the run up nor survives it', async () => {
   const root = program('sleep 600 & echo $! > pid; echo 1')
   expect((await measure(manifestOf(), { root })).passed).toBe(true)
-  expect(isAlive(Number(linesOf(root, 'pid')[0]))).toBe(false)
+  await expect.poll(() => isAlive(Number(linesOf(root, 'pid')[0]))).toBe(false)
 })
 
 test.each([

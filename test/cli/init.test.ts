@@ -1,3 +1,4 @@
+import { resolve } from 'node:path'
 import { runInNewContext } from 'node:vm'
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
@@ -41,7 +42,7 @@ test.for([
 ])('.gitignore %j becomes %j', ([before, after]) => expect(withIgnoreLine(before, '.out')).toBe(after))
 
 describe('the targets file', () => {
-  const added = (text) => withTestsKey(text, '/project/dsh-drive.yaml', '/project', 'test/a.js')
+  const added = (text) => withTestsKey(text, resolve('/project/dsh-drive.yaml'), resolve('/project'), 'test/a.js')
 
   test.for([
     [

@@ -11,7 +11,7 @@ const scratch = scratchFolders()
 
 test.for([
   ['out', 'out', 'it is a file, not a folder'],
-  ['out', 'out/below', 'a part of that path is a file'],
+  ['out', 'out/below', process.platform === 'win32' ? 'nothing can be created' : 'a part of that path is a file'],
   ['out/runs', 'out', 'it is a file, not a folder'],
   ['out/matrix.json/x', 'out', 'it is a folder'],
 ])('with the file %s, the output folder %s is refused before any drive or merge', async ([file, out, cause]) => {

@@ -16,6 +16,19 @@ test.for([
   expect(new Redactor().text(text)).toBe(clean)
 })
 
+test.for([
+  [String.raw`at C:\Users\Ann O'Lee\AppData\Local\Temp\ROOT\a.js:1`, String.raw`at <testdrive-temp>\a.js:1`],
+  [String.raw`{"path":"C:\\Users\\Ann Lee\\Temp\\ROOT\\a.js"}`, String.raw`{"path":"<testdrive-temp>\\a.js"}`],
+  ['(file:///C:/Users/Ann%20Lee/Temp/ROOT/a.js)', '(<testdrive-temp>/a.js)'],
+  ['in c:/Users/张 三/Temp/ROOT.', 'in <testdrive-temp>.'],
+  [String.raw`open '\\?\D:\Temp\ROOT\a'`, String.raw`open '<testdrive-temp>\a'`],
+  [String.raw`\\server\share\ROOT\a`, String.raw`<testdrive-temp>\a`],
+  [String.raw`copy C:\my notes\a.js to D:\Temp\ROOT`, String.raw`copy C:\my notes\a.js to <testdrive-temp>`],
+  [String.raw`C:\notes\a.js imports ..\ROOT\b.js`, String.raw`C:\notes\a.js imports <testdrive-temp>\b.js`],
+])('the temp root in %s is replaced whole, and nothing else', ([text, clean]) => {
+  expect(new Redactor().text(text.replace('ROOT', 'dsh-test-drive-0123456789ab'))).toBe(clean)
+})
+
 test('a known secret is found however a program spells it', () => {
   const secret = 'p@ss "word"/9'
   const spellings = [secret, JSON.stringify(secret), encodeURIComponent(secret), btoa(secret)].join(' ')

@@ -31,10 +31,11 @@ const repair = (home) =>
 test('a repair is undone byte for byte, and only once', async () => {
   const home = scratch(BEFORE)
   chmodSync(join(home, 'a.yml'), 0o600)
+  const { mode } = statSync(join(home, 'a.yml'))
   await repair(home)
   expect(filesOf(home)).toEqual(AFTER)
   await undoRepair(home)
-  expect([filesOf(home), statSync(join(home, 'a.yml')).mode & 0o777]).toEqual([BEFORE, 0o600])
+  expect([filesOf(home), statSync(join(home, 'a.yml')).mode]).toEqual([BEFORE, mode])
   await expect(undoRepair(home)).rejects.toThrow('nothing to undo')
 })
 

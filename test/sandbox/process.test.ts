@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
-import { isAlive } from '../../src/sandbox/process-table.ts'
-import { runProcess } from '../../src/sandbox/process.ts'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { CAN_LIST_PROCESSES, isAlive } from '../../src/sandbox/process-table.ts'
+import { inShell, runProcess } from '../../src/sandbox/process.ts'
 import { scratchFolders } from '../support/scratch.ts'
 
 const scratch = scratchFolders()
@@ -13,10 +13,11 @@ const spawnsSleeper = (options) =>
    child.unref(); console.log(child.pid)`
 
 test('gives the exit code and both streams, and inherits no variable', async () => {
-  const result = await node('console.log(Object.keys(process.env).join()); console.error("e"); process.exitCode = 3', {
-    env: { ONLY: '1' },
-  })
-  expect(result).toMatchObject({ exitCode: 3, stdout: 'ONLY\n', stderr: 'e\n', timedOut: false, survivors: [] })
+  vi.stubEnv('OURS', '1')
+  onTestFinished(() => vi.unstubAllEnvs())
+  const script = 'console.log(`${process.env.GIVEN} ${process.env.OURS}`); console.error("e"); process.exitCode = 3'
+  const result = await node(script, { env: { GIVEN: '1' } })
+  expect(result).toMatchObject({ exitCode: 3, stdout: '1 undefined\n', stderr: 'e\n', timedOut: false, survivors: [] })
 })
 
 test('reports a program that cannot start', async () => {
@@ -26,8 +27,8 @@ test('reports a program that cannot start', async () => {
 
 test('ends and reports a descendant that holds the pipes', async () => {
   const result = await node(spawnsSleeper('{ stdio: "inherit" }'))
-  expect(result.survivors).toHaveLength(1)
-  expect(isAlive(Number(result.stdout))).toBe(false)
+  expect(result.survivors).toHaveLength(CAN_LIST_PROCESSES ? 1 : 0)
+  await expect.poll(() => isAlive(Number(result.stdout))).toBe(false)
 })
 
 test.runIf(process.platform === 'linux')('ends a descendant that left the group', async () => {
@@ -42,12 +43,14 @@ test.runIf(process.platform === 'linux')('ends a descendant that left the group'
 
 test('cancelling ends the whole tree', async () => {
   const abort = new AbortController()
-  const result = await node(`${spawnsSleeper('{ detached: true, stdio: "ignore" }')}; setInterval(() => {}, 1000)`, {
+  // On macOS nothing finds a descendant that has left the group.
+  const options = `{ detached: ${process.platform !== 'darwin'}, stdio: "ignore" }`
+  const result = await node(`${spawnsSleeper(options)}; setInterval(() => {}, 1000)`, {
     signal: abort.signal,
     onOutput: () => abort.abort(),
   })
   expect(result).toMatchObject({ cancelled: true, signal: 'SIGKILL' })
-  expect(isAlive(Number(result.stdout))).toBe(false)
+  await expect.poll(() => isAlive(Number(result.stdout))).toBe(false)
 })
 
 test('a timeout is reported even when the child then exits 0', async () => {
@@ -63,6 +66,12 @@ test('keeps only the end of a flood', async () => {
   expect(result.truncated).toBe(true)
   expect(result.stdout.length).toBeLessThan(5 * 2 ** 20)
   expect(result.stdout.endsWith('word END')).toBe(true)
+})
+
+test('a command line keeps its quotes in the shell', async () => {
+  const { argv, verbatim } = inShell(`"${process.execPath}" -p "process.argv[1]" "a  b&c"`)
+  const result = await runProcess(argv, { cwd: scratch(), env: process.env, timeoutMs: 20_000, verbatim })
+  expect(result).toMatchObject({ exitCode: 0, stdout: 'a  b&c\n' })
 })
 
 test('writes the input to stdin', async () => {

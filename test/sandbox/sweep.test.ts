@@ -10,7 +10,7 @@ let temp
 
 beforeEach(() => {
   temp = scratch({ 'dsh-test-drive-0123456789ab/of-another-tool.txt': '' })
-  vi.stubEnv('TMPDIR', temp)
+  for (const name of ['TMPDIR', 'TEMP']) vi.stubEnv(name, temp)
   vi.stubEnv('DSH_DRIVE_CACHE', scratch())
   return () => vi.unstubAllEnvs()
 })

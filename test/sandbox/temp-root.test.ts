@@ -10,7 +10,7 @@ let temp
 
 beforeEach(() => {
   temp = scratch()
-  vi.stubEnv('TMPDIR', temp)
+  for (const name of ['TMPDIR', 'TEMP']) vi.stubEnv(name, temp)
   vi.stubEnv('DSH_DRIVE_CACHE', scratch())
   return () => vi.unstubAllEnvs()
 })

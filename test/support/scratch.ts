@@ -5,7 +5,7 @@ import { afterAll } from 'vitest'
 
 /** Call at the top of a test file. Returns a maker of fresh folders, all removed after the file's tests. */
 export function scratchFolders() {
-  const root = realpathSync(mkdtempSync(join(tmpdir(), 'drive-test-')))
+  const root = realpathSync.native(mkdtempSync(join(tmpdir(), 'drive-test-')))
   afterAll(() => rmSync(root, { recursive: true, force: true }))
   return (files = {}) => writeTree(mkdtempSync(join(root, 'case-')), files)
 }

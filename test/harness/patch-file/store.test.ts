@@ -45,6 +45,7 @@ test('the BOM, the mode and a link to the file survive, and a second add writes 
   const before = '\uFEFF# 我的\r\n- id: a\r\n'
   const real = fileWith(before)
   chmodSync(real, 0o600)
+  const { mode } = statSync(real)
   const link = join(scratch(), 'link.yml')
   symlinkSync(real, link)
   await add(link)
@@ -54,7 +55,7 @@ test('the BOM, the mode and a link to the file survive, and a second add writes 
   expect(statSync(real).ino).toBe(ino)
   await remove(link)
   expect(readFileSync(real, 'utf8')).toBe(before)
-  expect(statSync(real).mode & 0o777).toBe(0o600)
+  expect(statSync(real).mode).toBe(mode)
   expect(lstatSync(link).isSymbolicLink()).toBe(true)
 })
 

@@ -1,4 +1,5 @@
 import { tmpdir } from 'node:os'
+import { pathToFileURL } from 'node:url'
 import { expect, test } from 'vitest'
 import { exerciseOf } from '../../../src/stages/use/exercise.ts'
 import { parseSpec } from '../../../src/targets/spec.ts'
@@ -18,7 +19,7 @@ test.each([
   ['a local folder', {}, open],
   ['a package from npm', { spec: stranger }, offline],
   ['a repository', { spec: parseSpec('github:someone/dsh-notes', '/') }, offline],
-  ['a repository on this machine', { spec: parseSpec(`git+file://${tmpdir()}`, '/') }, offline],
+  ['a repository on this machine', { spec: parseSpec(`git+${pathToFileURL(tmpdir()).href}`, '/') }, offline],
   ['a tarball from a URL', { spec: parseSpec('https://example.invalid/a.tgz', '/') }, offline],
   ['a folder that a catalogue lists', { catalogue: 'list.md' }, offline],
   ['a confined folder', { settings: { confine: true } }, offline],
