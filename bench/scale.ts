@@ -42,6 +42,9 @@ export async function run(scratch: string) {
     goal(`${step}, peak MB at 10,000`, large[step].megabytes, { atMost: 1000 })
   }
 
+  goal('resuming 10,000, time over planning them', large.resuming.seconds / large.planning.seconds, { atMost: 3 })
+  goal('resuming 10,000, peak MB', large.resuming.megabytes, { atMost: 700 })
+
   const { seconds } = await resumed(await storedRun(join(scratch, '2000'), 2000, records), 2000)
   console.log(`  resuming 2,000: ${seconds.toFixed(1)} s; driving them: ${(2000 * secondsPerDrive).toFixed(0)} s`)
   goal('resuming 2,000, times faster than driving', (2000 * secondsPerDrive) / seconds, { atLeast: 20 })

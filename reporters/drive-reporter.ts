@@ -25,6 +25,8 @@ export interface PlannedDrive extends RowPlacement, Origin {
   target: DriveRecord['target']
   harnessVersion: string
   reproduce: string
+  /** Set if a stored record stands in for the drive, and no test is run for it. */
+  reusedRow?: MatrixRow
 }
 
 /** What the reporter needs to know of the generated suite. In watch mode it changes between runs. */
@@ -71,7 +73,7 @@ export class DriveReporter implements Reporter {
 
   onTestRunStart(specifications: readonly TestSpecification[]): void {
     const { suite, progress } = this.#options
-    const byModule = Map.groupBy(suite().drives, ([, { moduleId }]) => moduleId)
+    const byModule = Map.groupBy(suite().drives, ([, { moduleId, reusedRow }]) => (reusedRow ? '' : moduleId))
     const keysIn = ({ moduleId }: TestSpecification): string[] => byModule.get(moduleId)?.map(([key]) => key) ?? []
     const filtersTests = (it: TestSpecification): boolean =>
       Boolean(
@@ -112,10 +114,11 @@ export class DriveReporter implements Reporter {
       const planned = drives.get(key)
       if (planned) this.#rows.set(key, unfinishedRow(planned, reason))
     }
-    if (this.#stored + this.#awaited.size === 0 && drives.size > 0) return
+    const hasReused = drives.values().some(({ reusedRow }) => reusedRow)
+    if (this.#stored + this.#awaited.size === 0 && drives.size > 0 && !hasReused) return
 
-    const rows = [...drives].flatMap(([key, { index }]) => {
-      const row = this.#rows.get(key)
+    const rows = [...drives].flatMap(([key, { index, reusedRow }]) => {
+      const row = reusedRow ?? this.#rows.get(key)
       return row ? [{ ...row, index }] : []
     })
     const all = [...drives.values()]
@@ -141,7 +144,7 @@ export class DriveReporter implements Reporter {
   readonly #writes = new Set<Promise<void>>()
 
   async #keep(key: string, planned: PlannedDrive, { record, reused }: DriveMeta): Promise<MatrixRow> {
-    const row = rowOf(record, { ...placementOf(planned), reused: reused || undefined })
+    const row = reused ? reusedRowOf(record, planned) : rowOf(record, placementOf(planned))
     this.#rows.set(key, row)
     this.#awaited.delete(key)
     this.#stored++
@@ -162,6 +165,9 @@ const placementOf = ({ index, harnessName, profile, expect, baseline }: PlannedD
   expect,
   baseline,
 })
+
+export const reusedRowOf = (record: DriveRecord, planned: PlannedDrive): MatrixRow =>
+  rowOf(record, { ...placementOf(planned), reused: true })
 
 /** A drive that never ended has a row, so that no matrix looks complete when it is not, but no record. */
 function unfinishedRow(planned: PlannedDrive, reason: TestRunEndReason): MatrixRow {

@@ -54,11 +54,13 @@ export function mayChangeByItself(findings: Finding[], { settings }: Job): boole
   )
 }
 
-/** Whether it is plain, with nothing packed or looked up, that a stored record will stand in for this drive. */
-export async function isPlainlyReused(job: Job, registry: RunContext['registry']): Promise<boolean> {
-  if (job.reusable.length === 0) return false
+/** The id of the stored record that stands in for this drive, where that is plain with nothing packed or looked up. */
+export async function plainlyReusedId(job: Job, registry: RunContext['registry']): Promise<string | undefined> {
+  if (job.reusable.length === 0) return undefined
+  const kept = job.reusable.find(({ inputs }) => inputs === undefined)
+  if (kept) return kept.runId
   const now = await inputsOf({ job, run: { registry } }, specsOf(job).map(pinnedContent))
-  return job.reusable.some(({ inputs }) => inputs === undefined || inputs === now)
+  return job.reusable.find(({ inputs }) => inputs === now)?.runId
 }
 
 /** A stored record that can stand in for this drive. */

@@ -1,5 +1,6 @@
 import type * as Vitest from 'vitest'
 import { z } from 'zod'
+import { keepBrowserBetweenPages } from '../harness/page/browser.ts'
 import { MAX_TIMEOUT_MS } from '../sandbox/process.ts'
 import { onStopSignal } from '../support/stop-signals.ts'
 import { DriveTests } from './drive-tests.ts'
@@ -8,6 +9,7 @@ import { jobFile, RUN_ROOT, TEARDOWN_TIMEOUT_MS, type Stub } from './stub.ts'
 
 /** One `describe` with a test per stage. The stub passes in vitest, as the running copy may not be ours. */
 export function defineDrive(vitest: typeof Vitest, { key, title, tests }: Stub): void {
+  keepBrowserBetweenPages()
   const meta: object = { dshDriveKey: key }
   const inject = vitest.inject as (name: string) => unknown
   const earlierFailures = earlierFailuresSchema.parse(inject(EARLIER_FAILURES) ?? {})

@@ -1,11 +1,14 @@
 import { isAbsolute } from 'node:path'
-import type { PlannedDrive } from '../../reporters/drive-reporter.ts'
+import pLimit from 'p-limit'
+import { reusedRowOf, type PlannedDrive } from '../../reporters/drive-reporter.ts'
 import { columnOf } from '../../reporters/grid.ts'
-import { isPlainlyReused } from '../drive/resume.ts'
+import { plainlyReusedId } from '../drive/resume.ts'
 import { stagesOf } from '../drive/stage-table.ts'
+import type { ReportStore } from '../record/store.ts'
 import type { RegistrySettings } from '../sandbox/registry-settings.ts'
 import type { Job } from '../stages/job.ts'
 import { redactorFor } from '../stages/secrets.ts'
+import { FILES_AT_ONCE } from '../support/files.ts'
 import type { PlanRequest } from '../targets/plan.ts'
 import { fileNamesOf, type Named } from './file-names.ts'
 import type { History } from './history.ts'
@@ -15,6 +18,12 @@ import { stubOf, type Stub } from './stub.ts'
 
 /** A module costs vitest several times what a reused drive does. */
 const REUSED_PER_MODULE = 100
+
+/**
+ * What becomes of a drive that a stored record stands in for, from the dearest to the cheapest. Where vitest shards or
+ * reruns it needs a module of its own, and where vitest reports or filters it needs tests.
+ */
+export type Reused = 'own module' | 'shared module' | 'no tests'
 
 export interface GeneratedDrive extends PlannedDrive {
   job: Job
@@ -28,19 +37,19 @@ interface Generation {
   history: History
   registry: RegistrySettings
   folder: ModuleFolder
-  /** Whether drives with nothing to run share modules. That will not do where vitest shards or reruns by module. */
-  gathersReused: boolean
+  store: ReportStore
+  reused: Reused
 }
 
 /** By key, each job with its tests and the module that they go into. */
 export async function generatedDrives(
   jobs: Job[],
-  { request, history, registry, folder, gathersReused }: Generation,
+  { request, history, registry, folder, store, reused }: Generation,
 ): Promise<Map<string, GeneratedDrive>> {
   const variants = Map.groupBy(jobs, ({ id }) => id)
   const harnessNames = namesakeHarnesses(jobs, request)
   const drives = new Map<string, GeneratedDrive>()
-  const gathered: GeneratedDrive[] = []
+  const gathered: [GeneratedDrive, runId: string][] = []
   for (const [index, planned] of jobs.entries()) {
     const redactor = await redactorFor(planned)
     const { spec, harness, profile, settings } = planned
@@ -69,7 +78,8 @@ export async function generatedDrives(
       revision: 0,
     }
     drives.set(stub.key, drive)
-    if (gathersReused && group === 'parallel' && (await isPlainlyReused(job, registry))) gathered.push(drive)
+    const runId = reused !== 'own module' && group === 'parallel' && (await plainlyReusedId(job, registry))
+    if (runId) gathered.push([drive, runId])
   }
   const nameOf = ({ target, job: { harness }, profile }: GeneratedDrive): Named => ({
     id: target.id ?? '',
@@ -79,7 +89,14 @@ export async function generatedDrives(
   })
   for (const [drive, name] of fileNamesOf([...drives.values()], nameOf))
     drive.moduleId = folder.moduleId(drive.group, name)
-  for (const [place, drive] of gathered.entries())
+  for (const [place, [drive]] of gathered.entries())
     drive.moduleId = folder.moduleId(drive.group, `reused ${Math.floor(place / REUSED_PER_MODULE)}`)
+  if (reused === 'no tests') {
+    await pLimit(FILES_AT_ONCE).map(gathered, async ([drive, runId]) => {
+      // One whose record is gone keeps its tests, and is driven.
+      const record = await store.record(runId).catch(() => undefined)
+      drive.reusedRow = record && reusedRowOf(record, drive)
+    })
+  }
   return drives
 }

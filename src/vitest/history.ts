@@ -6,7 +6,7 @@ import { isAsExpected, type Matrix } from '../record/matrix.ts'
 import type { ReportStore } from '../record/store.ts'
 import type { Job } from '../stages/job.ts'
 import { FILES_AT_ONCE } from '../support/files.ts'
-import { localPackageName } from '../targets/package-name.ts'
+import { localManifest } from '../targets/local-manifest.ts'
 import type { Plan } from '../targets/plan.ts'
 import type { SuiteOptions } from './options.ts'
 
@@ -40,7 +40,7 @@ async function baselineFinder({ rows }: Matrix, plan: Plan): Promise<(key: RowKe
     id,
     target: spec.text,
     kind: spec.kind,
-    package: ids.has(id) ? undefined : await localPackageName(spec),
+    package: ids.has(id) ? undefined : (await localManifest(spec))?.name,
   }))
   const byId = new Map(targets.map((target) => [target.id, target]))
   const find = rowFinder(rows, targets)

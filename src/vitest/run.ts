@@ -13,6 +13,7 @@ import type { ReportStore } from '../record/store.ts'
 import { TempRoot } from '../sandbox/temp-root.ts'
 import { firstResults } from './first-results.ts'
 import { FORKS } from './forks.ts'
+import type { Reused } from './generated-drives.ts'
 import { snapshotProcess, untilStopped } from './host-process.ts'
 import type { SuiteOptions } from './options.ts'
 import { projectsOf, type DriveProject } from './projects.ts'
@@ -67,7 +68,9 @@ export async function drive(options: DriveOptions = {}): Promise<DriveResult> {
   const removeRoot = (): void => void root.remove()
   process.once('exit', removeRoot)
   try {
-    await suite.generate(root.path, { gathersReused: !shard && !options.watch && !options.ui })
+    await suite.generate(root.path, reusedIn(options))
+    const reusedCount = [...suite.drives.values()].filter(({ reusedRow }) => reusedRow).length
+    if (reusedCount > 0) notify(`Reusing ${counted(reusedCount, 'stored record')}`)
     if (shard && shard.count > suite.drives.size)
       throw new UsageError(`${shard.count} shards are more than the ${suite.drives.size} drives`)
     suite.shard = shard && { ...shard, plan: suite.digest }
@@ -77,6 +80,11 @@ export async function drive(options: DriveOptions = {}): Promise<DriveResult> {
     process.off('exit', removeRoot)
     removeRoot()
   }
+}
+
+function reusedIn({ shard, watch, ui, reporters = [], testNamePattern, bail }: DriveOptions): Reused {
+  if (shard || watch || ui) return 'own module'
+  return reporters.length > 0 || testNamePattern !== undefined || bail !== undefined ? 'shared module' : 'no tests'
 }
 
 async function runSuite(
@@ -148,9 +156,9 @@ async function runSuite(
   try {
     signal?.throwIfAborted()
     const runsEnded = watch && inject && watchSuite(vitest, suite, { notify, signal, projects, inject, ownsRuns: true })
-    // Every target may be skipped. The reporter has written the empty matrix by then.
+    // Every target may be skipped or reused. The reporter has written the matrix by then.
     const run = await vitest.start().catch((error: unknown) => {
-      if (suite.drives.size > 0) throw error
+      if (suite.modules.size > 0) throw error
       return { testModules: [], unhandledErrors: [] }
     })
     if (runsEnded) await untilStopped(vitest, signal).then(runsEnded)

@@ -14,7 +14,7 @@ import { readRegistrySettings, type RegistrySettings } from '../sandbox/registry
 import { TempRoot } from '../sandbox/temp-root.ts'
 import { makePlan, type Plan } from '../targets/plan.ts'
 import { addEarlierFailures, EARLIER_FAILURES } from './earlier-failures.ts'
-import { generatedDrives, type GeneratedDrive } from './generated-drives.ts'
+import { generatedDrives, type GeneratedDrive, type Reused } from './generated-drives.ts'
 import { readHistory, type History } from './history.ts'
 import { Harnesses, jobsOf } from './jobs.ts'
 import { failingModule, ModuleFolder } from './module-folder.ts'
@@ -87,23 +87,27 @@ export class Suite implements Reporter, PlannedSuite {
   }
 
   /** Finds the harnesses and writes the drives' modules into `folder`, which is ours alone. */
-  async generate(folder: string, { gathersReused = false } = {}): Promise<void> {
+  async generate(folder: string, reused: Reused = 'own module'): Promise<void> {
     this.#folder = new ModuleFolder(folder)
-    await this.#planDrives(gathersReused)
+    await this.#planDrives(reused)
     await this.write()
   }
 
-  async #planDrives(gathersReused: boolean): Promise<void> {
+  async #planDrives(reused: Reused): Promise<void> {
     const jobs = await jobsOf(this.plan, this.#prepared.harnesses, this.#options)
     const drives = await generatedDrives(jobs, {
       ...this.#prepared,
       request: this.#options,
       folder: this.#folder,
-      gathersReused,
+      store: this.store,
+      reused,
     })
     for (const [key, drive] of drives) drive.revision = this.drives.get(key)?.revision ?? 0
     this.drives = drives
-    this.modules = Map.groupBy(drives.values(), ({ moduleId }) => moduleId)
+    this.modules = Map.groupBy(
+      drives.values().filter(({ reusedRow }) => !reusedRow),
+      ({ moduleId }) => moduleId,
+    )
     this.skipped = new Redactor().deep(this.plan.skipped)
   }
 
@@ -111,7 +115,7 @@ export class Suite implements Reporter, PlannedSuite {
   async replan(): Promise<void> {
     try {
       this.plan = await makePlan(this.#options)
-      await this.#planDrives(false)
+      await this.#planDrives('own module')
       this.problem = undefined
     } catch (error) {
       this.problem = new Redactor().text(messageOf(error))

@@ -103,6 +103,11 @@ test('pinned targets resume with no registry, and are still tests in the reports
     ['dsh-bad smoke', 'failed'],
   ])
   expect((await cli(['diff', first.matrix.id, '.dsh-drive'], { cwd })).stdout).toContain('Still failing (1): dsh-bad')
+
+  // With no reporter of vitest's, no test is run for them.
+  const quick = await driveTargets(cwd, file, ['--resume'])
+  expect([quick.matrix.rows, quick.result.exitCode]).toEqual([again.matrix.rows, 1])
+  expect(quick.result.stderr).toContain('Reusing 2 stored records')
 })
 
 test('--resume drives again what may have been put right outside the plugin', async () => {

@@ -15,7 +15,9 @@ export const deadServer = () => serve(createServer((socket) => socket.destroy())
 /** It answers `/NNN/...` with that status and a page of its own. */
 export const statusServer = () =>
   serve(
-    createHttpServer(({ url }, response) => response.writeHead(Number(url.split('/')[1])).end('<html>Sign in</html>')),
+    createHttpServer(({ url }, response) =>
+      response.writeHead(Number(url.split('/')[1]) || 404).end('<html>Sign in</html>'),
+    ),
   )
 
 /** A git host that lists the repository's refs, and breaks off half way through its content. */

@@ -1,11 +1,9 @@
 import { existsSync } from 'node:fs'
-import { createServer } from 'node:net'
 import { join } from 'node:path'
 import type { Page } from 'playwright-core'
 import which from 'which'
-import { listenOnLoopback } from '../../sandbox/loopback.ts'
-import { describeEnding } from '../../sandbox/process.ts'
-import { withSandbox, type SandboxOptions } from '../../sandbox/sandbox.ts'
+import { within } from '../live-dsh.ts'
+import { launchBrowser, type LaunchOptions, type RunningBrowser } from './launch.ts'
 
 const NAMES = [
   'chromium',
@@ -33,66 +31,61 @@ export function findBrowser(browserBin?: string): string | undefined {
   return NAMES.flatMap(onPath)[0] ?? installed.find(existsSync)
 }
 
-/** The browser did not start. That says nothing about the page. */
-export class BrowserError extends Error {}
+export { BrowserError } from './launch.ts'
 
-export interface BrowserOptions extends Pick<SandboxOptions, 'run' | 'signal' | 'confine'> {
-  executable: string
+export interface BrowserOptions extends LaunchOptions {
   /** The one `host:port` that the page may reach. */
   allowedHost: string
+  signal?: AbortSignal
   timeoutMs: number
 }
 
-/** Chromium aborts if the path of its socket in the temp folder is over 107 bytes. A relative one never is. */
-const SHORT_TEMP = process.platform === 'linux' ? ['env', 'TMPDIR=.'] : []
+/** A page that takes longer to close has done something to its browser. */
+const CLOSE_LIMIT_MS = 2000
 
-/** Runs `work` on a blank page of a headless browser, which is started and ended like any other child. */
+/** The browser that the last page left in good order. Absent in a process that keeps none. */
+let spare: { kept?: { key: string; browser: RunningBrowser } } | undefined
+
+/** For a process that its run ends and sweeps up after. A browser still serves one page at a time. */
+export function keepBrowserBetweenPages(): void {
+  spare ??= {}
+}
+
+/** Runs `work` on a blank page of a headless browser. The browser is killed at the time limit. */
 export async function withPage<T>(
-  { executable, allowedHost, timeoutMs, ...options }: BrowserOptions,
+  { allowedHost, timeoutMs, signal, ...options }: BrowserOptions,
   work: (page: Page) => Promise<T>,
 ): Promise<T> {
-  // Every other address, loopback included, goes to a proxy that hangs up. That covers workers and WebSockets too.
-  const deadEnd = createServer((socket) => socket.destroy())
-  const proxyPort = await listenOnLoopback(deadEnd)
-  return withSandbox(options, async (sandbox) => {
-    const flags = [
-      '--headless',
-      '--remote-debugging-port=0',
-      `--user-data-dir=${sandbox.path('browser')}`,
-      `--proxy-server=127.0.0.1:${proxyPort}`,
-      `--proxy-bypass-list=<-loopback>;${allowedHost}`,
-      '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
-      '--no-first-run',
-      '--disable-background-networking',
-      '--disable-component-update',
-      '--disable-extensions',
-      '--disable-gpu',
-      '--disable-dev-shm-usage',
-      '--password-store=basic',
-      '--use-mock-keychain',
-      // The browser's own sandbox cannot start for root, or inside ours.
-      ...(process.getuid?.() === 0 || options.confine ? ['--no-sandbox'] : []),
-    ]
-    const endpoint = Promise.withResolvers<string>()
-    const child = sandbox.start([...SHORT_TEMP, executable, ...flags, 'about:blank'], {
-      timeoutMs,
-      onOutput: () => {
-        const url = /DevTools listening on (ws:\S+)\s/.exec(child.soFar('stderr'))?.[1]
-        if (url) endpoint.resolve(url)
-      },
-    })
-    void child.result.then((result) =>
-      endpoint.reject(
-        new BrowserError(`${executable} ${describeEnding(result)}: ${result.stderr.trim().split('\n')[0]}`),
-      ),
-    )
-    const [{ chromium }, url] = await Promise.all([import('playwright-core'), endpoint.promise])
-    const browser = await chromium.connectOverCDP(url, { timeout: timeoutMs, artifactsDir: sandbox.path('tmp') })
-    try {
-      return await work(await browser.newPage({ viewport: { width: 1280, height: 800 }, locale: 'en-US' }))
-    } finally {
-      child.kill()
-      await browser.close()
-    }
-  }).finally(() => deadEnd.close())
+  const limit = AbortSignal.timeout(timeoutMs)
+  const stop = signal ? AbortSignal.any([signal, limit]) : limit
+  const key = JSON.stringify([options.executable, options.run, options.confine])
+  const browser = (await takeSpare(key)) ?? (await launchBrowser(options, stop))
+  const kill = (): void => void browser.end()
+  stop.addEventListener('abort', kill)
+  let isSound = false
+  try {
+    stop.throwIfAborted()
+    const context = await browser.newContext(allowedHost)
+    const result = await work(await context.newPage())
+    const close = (): Promise<boolean> =>
+      context.close().then(
+        () => true,
+        () => false,
+      )
+    isSound = spare !== undefined && (await within(CLOSE_LIMIT_MS, close())) === true
+    return result
+  } finally {
+    stop.removeEventListener('abort', kill)
+    if (isSound && spare && !spare.kept && !limit.aborted) spare.kept = { key, browser }
+    else await browser.end()
+  }
+}
+
+async function takeSpare(key: string): Promise<RunningBrowser | undefined> {
+  const kept = spare?.kept
+  if (!spare || !kept) return undefined
+  spare.kept = undefined
+  if (kept.key === key && kept.browser.isUp()) return kept.browser
+  await kept.browser.end()
+  return undefined
 }

@@ -6,6 +6,7 @@ import { CONTROL_TASK } from '../../harness/control.ts'
 import { Dsh } from '../../harness/dsh.ts'
 import { whyNoSpace } from '../../sandbox/machine.ts'
 import { messageOf } from '../../support/errors.ts'
+import { localManifest } from '../../targets/local-manifest.ts'
 import type { Spec } from '../../targets/spec.ts'
 import { specsOf } from '../job.ts'
 import type { Scene } from '../scene.ts'
@@ -77,6 +78,10 @@ async function installAll(scene: Scene): Promise<InstallEvidence> {
   const { problem, output } = await scene.control()
   if (problem !== undefined)
     return { ...seen, stop: { type: 'control-failed', why: problem }, process: { exitCode: null, output } }
+  if (await isKnownToNeedWeb(scene)) {
+    scene.dsh = new Dsh(job.harness, sandbox, 'web')
+    return installAll(scene)
+  }
   await writeNpmrc(sandbox, context, true)
 
   const add = async (spec: Spec, replaces?: string): Promise<Added> => {
@@ -123,6 +128,13 @@ async function installAll(scene: Scene): Promise<InstallEvidence> {
   }
   const hasPackage = specs.some(([, { integration }]) => !integration)
   return { ...seen, copies, installBytes: hasPackage ? await installedBytes(scene.dsh) : undefined }
+}
+
+/** A local package shows its browser half before it is installed, which spares the install in headless. */
+async function isKnownToNeedWeb(scene: Scene): Promise<boolean> {
+  if (scene.job.profile !== 'auto' || scene.dsh.profile === 'web') return false
+  const manifests = await Promise.all(scene.specs.map(([, spec]) => localManifest(spec)))
+  return manifests.some((manifest) => manifest?.dsh.client) && (await scene.control('web')).problem === undefined
 }
 
 const badInput = (message: string): Added => ({ stop: { type: 'bad-input', message } })

@@ -1,0 +1,95 @@
+import { createServer } from 'node:net'
+import type { Browser, BrowserContext } from 'playwright-core'
+import { listenOnLoopback } from '../../sandbox/loopback.ts'
+import { describeEnding, MAX_TIMEOUT_MS } from '../../sandbox/process.ts'
+import { Sandbox, type SandboxOptions } from '../../sandbox/sandbox.ts'
+
+/** The browser did not start. That says nothing about the page. */
+export class BrowserError extends Error {}
+
+export interface LaunchOptions extends Pick<SandboxOptions, 'run' | 'confine'> {
+  executable: string
+}
+
+export interface RunningBrowser {
+  isUp(): boolean
+  /** A profile of its own, which shares no storage or process with others, and reaches only this `host:port`. */
+  newContext(allowedHost: string): Promise<BrowserContext>
+  /** Kills it and removes its files. It can be called again. */
+  end(): Promise<void>
+}
+
+/** Chromium aborts if the path of its socket in the temp folder is over 107 bytes. A relative one never is. */
+const SHORT_TEMP = process.platform === 'linux' ? ['env', 'TMPDIR=.'] : []
+
+/** Starts a headless browser like any other child. `signal` ends one that is still starting. */
+export async function launchBrowser(
+  { executable, run, confine }: LaunchOptions,
+  signal: AbortSignal,
+): Promise<RunningBrowser> {
+  const sandbox = await Sandbox.create({ run, confine })
+  // Every other address, loopback included, goes to a proxy that hangs up. That covers workers and WebSockets too.
+  const deadEnd = createServer((socket) => socket.destroy())
+  let browser: Browser | undefined
+  let ending: Promise<void> | undefined
+  const end = (): Promise<void> =>
+    (ending ??= (async () => {
+      deadEnd.close()
+      await sandbox.endProcesses()
+      await browser?.close()
+      sandbox.root.remove()
+    })())
+  const giveUp = (): void => void sandbox.endProcesses()
+  signal.addEventListener('abort', giveUp)
+  try {
+    const proxy = `127.0.0.1:${await listenOnLoopback(deadEnd)}`
+    const flags = [
+      '--headless',
+      '--remote-debugging-port=0',
+      `--user-data-dir=${sandbox.path('browser')}`,
+      `--proxy-server=${proxy}`,
+      '--proxy-bypass-list=<-loopback>',
+      '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
+      '--no-first-run',
+      '--disable-background-networking',
+      '--disable-component-update',
+      '--disable-extensions',
+      '--disable-gpu',
+      '--disable-dev-shm-usage',
+      '--password-store=basic',
+      '--use-mock-keychain',
+      // The browser's own sandbox cannot start for root, or inside ours.
+      ...(process.getuid?.() === 0 || confine ? ['--no-sandbox'] : []),
+    ]
+    const endpoint = Promise.withResolvers<string>()
+    const child = sandbox.start([...SHORT_TEMP, executable, ...flags, 'about:blank'], {
+      timeoutMs: MAX_TIMEOUT_MS,
+      onOutput: () => {
+        const url = browser ? undefined : /DevTools listening on (ws:\S+)\s/.exec(child.soFar('stderr'))?.[1]
+        if (url) endpoint.resolve(url)
+      },
+    })
+    if (signal.aborted) giveUp()
+    void child.result.then((result) => {
+      const ended = signal.aborted ? 'did not start in time' : describeEnding(result)
+      endpoint.reject(new BrowserError(`${executable} ${ended}: ${result.stderr.trim().split('\n')[0]}`))
+    })
+    const [{ chromium }, url] = await Promise.all([import('playwright-core'), endpoint.promise])
+    const connected = (browser = await chromium.connectOverCDP(url, { timeout: 0, artifactsDir: sandbox.path('tmp') }))
+    return {
+      end,
+      isUp: () => !ending && connected.isConnected(),
+      newContext: (allowedHost) =>
+        connected.newContext({
+          proxy: { server: proxy, bypass: `<-loopback>,${allowedHost}` },
+          viewport: { width: 1280, height: 800 },
+          locale: 'en-US',
+        }),
+    }
+  } catch (error) {
+    await end()
+    throw error
+  } finally {
+    signal.removeEventListener('abort', giveUp)
+  }
+}

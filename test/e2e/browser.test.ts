@@ -1,0 +1,37 @@
+import { describe, expect, onTestFinished, test } from 'vitest'
+import { findBrowser, keepBrowserBetweenPages, withPage } from '../../src/harness/page/browser.ts'
+import { available } from '../support/needs.ts'
+import { statusServer } from '../support/servers.ts'
+
+describe.runIf(available('a browser', findBrowser()))('a browser that is kept between pages', () => {
+  test('shows a page nothing of the one before, and is replaced once a page has gone wrong', async () => {
+    const servers = [await statusServer(), await statusServer()]
+    onTestFinished(() => servers.forEach((server) => server.close()))
+    const options = ({ url }) => ({ executable: findBrowser(), allowedHost: new URL(url).host, timeoutMs: 120_000 })
+    const visit = (server) =>
+      withPage(options(server), async (page) => {
+        await page.goto(`${server.url}200/`)
+        const seen = await page.evaluate(
+          async (urls) => {
+            const { cookie } = document
+            document.cookie = 'seen=yes; path=/'
+            const reach = (url) => fetch(`${url}200/`, { mode: 'no-cors' }).then(Boolean, () => false)
+            return { cookie, reaches: await Promise.all(urls.map(reach)) }
+          },
+          servers.map(({ url }) => url),
+        )
+        return { seen, browser: page.context().browser() }
+      })
+    const goWrong = () => expect(withPage(options(servers[0]), (page) => page.evaluate('nope'))).rejects.toThrow('nope')
+
+    keepBrowserBetweenPages()
+    const [first, second] = [await visit(servers[0]), await visit(servers[1])]
+    expect([first.seen, second.seen]).toEqual([
+      { cookie: '', reaches: [true, false] },
+      { cookie: '', reaches: [false, true] },
+    ])
+    expect(second.browser).toBe(first.browser)
+    await goWrong()
+    expect(first.browser.isConnected()).toBe(false)
+  })
+})
