@@ -3,7 +3,7 @@ import { mkdtemp, realpath, rm } from 'node:fs/promises'
 import { availableParallelism, tmpdir } from 'node:os'
 import { join } from 'node:path'
 
-const ALL = ['speed', 'use', 'store', 'scale', 'paired', 'loop', 'rescue']
+const ALL = ['speed', 'mix', 'use', 'store', 'scale', 'paired', 'loop', 'rescue']
 const names = process.argv.length > 2 ? process.argv.slice(2) : ALL
 if (names.some((name) => !ALL.includes(name))) {
   console.error(`There are: ${ALL.join(', ')}`)
