@@ -135,7 +135,7 @@ const anyPage: Stage<'client'> = {
   ...client,
   async observe(scene, earlier) {
     const hasPage = (await scene.control()).services.includes('clientModules')
-    return hasPage ? observePage(scene, earlier) : new Skipped('the profile has no page')
+    return hasPage ? observePage(scene, earlier, { evenIfBare: true }) : new Skipped('the profile has no page')
   },
 }
 

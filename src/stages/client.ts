@@ -48,7 +48,12 @@ export const client: Stage<'client'> = {
 const halvesIn = ({ install }: Evidence): string[] =>
   install?.packages.flatMap(({ name, browserHalf }) => (browserHalf ? [name] : [])) ?? []
 
-export async function observePage(scene: Scene, earlier: Evidence): Promise<Observed<'client'> | Skipped> {
+/** `evenIfBare` opens the page although dsh serves none of the browser halves. */
+export async function observePage(
+  scene: Scene,
+  earlier: Evidence,
+  { evenIfBare = false } = {},
+): Promise<Observed<'client'> | Skipped> {
   const packages = halvesIn(earlier)
   const live = scene.stillUp()?.live
   if (!live) return DSH_IS_GONE
@@ -59,7 +64,7 @@ export async function observePage(scene: Scene, earlier: Evidence): Promise<Obse
     .filter((name) => !served.some(({ id }) => id === name))
     .map((name) => ({ name, rows: rowsLoading(name, scene) }))
   const shown = packages.filter((name) => served.some(({ id }) => id === name))
-  if (shown.length === 0 && dropped.length > 0) return { packages, dropped }
+  if (shown.length === 0 && !evenIfBare) return { packages, dropped }
 
   const browser = findBrowser(scene.job.settings.browserBin)
   if (browser === undefined) return { packages, dropped, whyNoBrowser: 'no browser was found' }

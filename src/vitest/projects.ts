@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import type { TestProjectInlineConfiguration } from 'vitest/config'
 import type { PoolRunnerInitializer } from 'vitest/node'
+import { cachePath } from '../sandbox/cache.ts'
 import { GROUPS } from './module-folder.ts'
 import { OWN_FILES } from './own-files.ts'
 import { STUB_SUFFIX } from './stub.ts'
@@ -35,6 +36,8 @@ export function projectsOf(
         include: [`*${STUB_SUFFIX}`],
         pool,
         maxWorkers,
+        // Loading our modules is most of a worker's start.
+        env: { NODE_COMPILE_CACHE: cachePath('compiled') },
         // Without isolation a single worker gets all modules at once, and its crash would lose them all.
         isolate: maxWorkers === 1 && !reuses,
         sequence: { groupOrder: FIRST_GROUP_ORDER + index },
