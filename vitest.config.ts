@@ -1,3 +1,4 @@
+import { resolve } from 'node:path'
 import { defineConfig } from 'vitest/config'
 
 /** Their programs and wrappers are shell scripts, which start many times faster than Node. */
@@ -11,6 +12,8 @@ export default defineConfig({
   test: {
     // The default leaves one core of two idle, and a drive spends much of its time waiting.
     maxWorkers: 2,
+    // The tests start Node hundreds of times on the same modules.
+    env: { NODE_COMPILE_CACHE: resolve('node_modules/.cache/compiled') },
     projects: [
       {
         test: {

@@ -6,6 +6,7 @@ import which from 'which'
 import { parse } from 'yaml'
 import { whyNoConfinement } from '../../src/sandbox/confine.ts'
 import { PROJECT_ROOT } from '../support/cli.ts'
+import { IS_LONG_RUN } from '../support/long-run.ts'
 import { available } from '../support/needs.ts'
 import { HARNESSES, NPM_DSH, readResults, writePlugin } from '../support/plugins.ts'
 import { scratchFolders, writeTree } from '../support/scratch.ts'
@@ -75,22 +76,29 @@ test('an input is never read as shell or as a flag', async () => {
   expect(existsSync(join(cwd, 'ran'))).toBe(false)
 })
 
-test.runIf(canRunExample)("the example workflow's steps drive a catalogue in shards, and merge them", async () => {
-  const cwd = scratch()
-  writeTree(cwd, { 'plugins.txt': ['one', 'two'].map((name) => writePlugin(cwd, name)).join('\n') })
-  const { drive, merge } = parse(workflowText).jobs
-  const { shard: shards } = drive.strategy.matrix
-  for (const shard of shards) {
-    const inputs = drive.steps.at(-1).with
-    const args = inputs.args.replace('${{ matrix.shard }}', shard).replace('${{ strategy.job-total }}', shards.length)
-    cpSync((await runAction(cwd, { ...inputs, args: `${args} --no-use` })).out, join(cwd, 'shards', `shard-${shard}`), {
-      recursive: true,
-    })
-  }
-  const { exitCode, out, summary, all } = await runAction(cwd, merge.steps.at(-1).with)
-  expect(exitCode, all).toBe(0)
-  expect(readResults(out).records.map(({ verdict, isolation }) => [verdict, isolation.confined])).toEqual(
-    Array.from({ length: 4 }, () => ['pass', true]),
-  )
-  expect(summary).toContain('**4 pass**')
-})
+test.runIf(IS_LONG_RUN && canRunExample)(
+  "the example workflow's steps drive a catalogue in shards, and merge them",
+  async () => {
+    const cwd = scratch()
+    writeTree(cwd, { 'plugins.txt': ['one', 'two'].map((name) => writePlugin(cwd, name)).join('\n') })
+    const { drive, merge } = parse(workflowText).jobs
+    const { shard: shards } = drive.strategy.matrix
+    for (const shard of shards) {
+      const inputs = drive.steps.at(-1).with
+      const args = inputs.args.replace('${{ matrix.shard }}', shard).replace('${{ strategy.job-total }}', shards.length)
+      cpSync(
+        (await runAction(cwd, { ...inputs, args: `${args} --no-use` })).out,
+        join(cwd, 'shards', `shard-${shard}`),
+        {
+          recursive: true,
+        },
+      )
+    }
+    const { exitCode, out, summary, all } = await runAction(cwd, merge.steps.at(-1).with)
+    expect(exitCode, all).toBe(0)
+    expect(readResults(out).records.map(({ verdict, isolation }) => [verdict, isolation.confined])).toEqual(
+      Array.from({ length: 4 }, () => ['pass', true]),
+    )
+    expect(summary).toContain('**4 pass**')
+  },
+)

@@ -10,6 +10,7 @@ import { isAlive } from '../../src/sandbox/process-table.ts'
 import { withSandbox } from '../../src/sandbox/sandbox.ts'
 import { cli, PROJECT_ROOT } from '../support/cli.ts'
 import { commitAll } from '../support/git.ts'
+import { harnessesOr, IS_LONG_RUN } from '../support/long-run.ts'
 import {
   driveTargets,
   HARNESSES,
@@ -56,21 +57,23 @@ async function withBundle(name, { profile = 'headless', config, rows = [], env }
 
 const jobIdIn = ({ text }) => /drive-batch-\w+/.exec(text)[0]
 
-test.runIf(HARNESSES.length === 2)(
-  'the example targets, and our own bundle and MCP server, go as expected',
-  async () => {
-    const out = scratch()
-    const targets = ['--targets', 'targets/*.yaml', '--targets', 'test/fixtures/own-targets.yaml']
-    const { exitCode, all } = await cli([...targets, '--out', out], { cwd: PROJECT_ROOT })
-    expect(exitCode, all).toBe(0)
-    const own = readResults(out).records.filter(({ target }) => target.id.startsWith('own-'))
-    expect(own.map(({ verdict, stages }) => [verdict, stages.capability.status])).toEqual(
-      Array.from({ length: 4 }, () => ['pass', 'observed']),
-    )
-  },
-)
+test('the example targets go as expected', async () => {
+  const { exitCode, all } = await cli(['--targets', 'targets/*.yaml', '--out', scratch()], { cwd: PROJECT_ROOT })
+  expect(exitCode, all).toBe(0)
+})
 
-describe.for(HARNESSES)('inside dsh %s', (dsh) => {
+test.runIf(IS_LONG_RUN && HARNESSES.length === 2)('our own bundle and MCP server pass a drive', async () => {
+  const out = scratch()
+  const { exitCode, all } = await cli(['--targets', 'test/fixtures/own-targets.yaml', '--out', out], {
+    cwd: PROJECT_ROOT,
+  })
+  expect(exitCode, all).toBe(0)
+  expect(readResults(out).records.map(({ verdict, stages }) => [verdict, stages.capability.status])).toEqual(
+    Array.from({ length: 4 }, () => ['pass', 'observed']),
+  )
+})
+
+describe.for(harnessesOr())('inside dsh %s', (dsh) => {
   test('a batch is a job that names its matrix, and its records are stored where dsh-score reads them', async () => {
     const reader = scratch({
       'score.mjs': `export const inject = ['commands', 'storageDomain']

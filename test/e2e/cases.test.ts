@@ -5,6 +5,7 @@ import { parse } from 'yaml'
 import { whyNoConfinement } from '../../src/sandbox/confine.ts'
 import { cli } from '../support/cli.ts'
 import { commitAll, git } from '../support/git.ts'
+import { longTest } from '../support/long-run.ts'
 import { available } from '../support/needs.ts'
 import {
   driveTargets,
@@ -171,7 +172,7 @@ describe.runIf(hasSandbox).for(HARNESSES)('a session on dsh %s', (dsh) => {
     ])
   })
 
-  test('a real model that falls silent in mid-turn is not held against the agent', async () => {
+  longTest('a real model that falls silent in mid-turn is not held against the agent', async () => {
     const model = await modelThatAnswersOnce(calling('read', { file_path: 'a.txt' }))
     onTestFinished(() => model.close())
     const folder = scratch({

@@ -8,14 +8,15 @@ import { whyNoConfinement } from '../../src/sandbox/confine.ts'
 import { builtFile } from '../../src/support/package-info.ts'
 import { cli, PROJECT_ROOT } from '../support/cli.ts'
 import { commitAll, git } from '../support/git.ts'
+import { harnessesOr, longTest } from '../support/long-run.ts'
 import { available } from '../support/needs.ts'
 import {
   driveTargets,
-  HARNESSES,
   NPM_DSH,
   outcomeLike,
   outcomeOf,
   readResults,
+  WHEEL_DSH,
   writePlugin,
 } from '../support/plugins.ts'
 import { startRegistry } from '../support/registry.ts'
@@ -37,7 +38,7 @@ async function registryOf(cwd, specs, options) {
   return registry
 }
 
-test('a sharded run that is killed, resumed and merged gives the verdicts of one whole run', async () => {
+longTest('a sharded run that is killed, resumed and merged gives the verdicts of one whole run', async () => {
   const cwd = scratch()
   const kinds = [{}, THROWS, { patch: 'a: mapping' }, { manifest: { dsh: {} } }]
   const targets = Array.from({ length: 8 }, (_, index) =>
@@ -110,7 +111,7 @@ test('pinned targets resume with no registry, and are still tests in the reports
   expect(quick.result.stderr).toContain('Reusing 2 stored records')
 })
 
-test('--resume drives again what may have been put right outside the plugin', async () => {
+longTest('--resume drives again what may have been put right outside the plugin', async () => {
   const cwd = scratch()
   const registry = await registryOf(cwd, [])
   const js = "export function apply() { if (process.env.ACME_KEY !== 'right-value') throw new Error('refused') }"
@@ -170,7 +171,7 @@ test('a reader that closes the pipe, as `head` does, costs no report and shows n
   expect(existsSync(join(cwd, '.dsh-drive/matrix.html'))).toBe(true)
 })
 
-test.runIf(canConfine).for(HARNESSES)(
+test.runIf(canConfine).for(harnessesOr(WHEEL_DSH))(
   "on dsh %s a catalogue's plugin can neither read nor write outside its sandbox",
   async (dsh) => {
     const [cwd, outside] = [scratch(), scratch({ 'diary.txt': 'dear diary' })]
@@ -289,7 +290,7 @@ test('git may use ssh only with gitSsh', async () => {
   expect(record('refused').findings).toMatchObject([{ code: 'bad-spec', fix: expect.stringContaining('gitSsh') }])
 })
 
-test("--from-profile drives the user's plugins, alone and together, and changes nothing of theirs", async () => {
+longTest("--from-profile drives the user's plugins, alone and together, and changes nothing of theirs", async () => {
   const cwd = scratch()
   const specs = [writePlugin(cwd, 'good'), writePlugin(cwd, 'bad', THROWS)]
   const manifest = JSON.stringify({
@@ -307,7 +308,7 @@ test("--from-profile drives the user's plugins, alone and together, and changes 
   expect(readFileSync(join(home, 'profiles/headless/package.json'), 'utf8')).toBe(manifest)
 })
 
-test('init writes a targets file that drives the plugins here, and doctor boots the harness', async () => {
+longTest('init writes a targets file that drives the plugins here, and doctor boots the harness', async () => {
   const cwd = scratch()
   writePlugin(join(cwd, 'packages'), 'notes')
   expect((await cli(['init', '--dsh', NPM_DSH], { cwd })).stdout).toMatch(/1 target\nWrote packages\/notes\/test/)

@@ -1,20 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beforeAll, describe, expect, test } from 'vitest'
-import {
-  driveTargets,
-  HARNESSES,
-  NPM_DSH,
-  outcomeLike,
-  outcomeOf,
-  toolModule,
-  writePlugin,
-} from '../support/plugins.ts'
+import { harnessesOr, longTest } from '../support/long-run.ts'
+import { driveTargets, NPM_DSH, outcomeLike, outcomeOf, toolModule, writePlugin } from '../support/plugins.ts'
 import { scratchFolders, writeTree } from '../support/scratch.ts'
 
 const scratch = scratchFolders()
 
-describe.for(HARNESSES)('costs on dsh %s', (dsh) => {
+describe.for(harnessesOr())('costs on dsh %s', (dsh) => {
   let run
   beforeAll(async () => {
     const cwd = scratch()
@@ -47,7 +40,7 @@ describe.for(HARNESSES)('costs on dsh %s', (dsh) => {
   })
 })
 
-test('benchmarks run last and alone, against the installed copy, with a test per case', async () => {
+longTest('benchmarks run last and alone, against the installed copy, with a test per case', async () => {
   const cwd = scratch()
   const manifest = {
     schemaVersion: 1,

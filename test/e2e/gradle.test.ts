@@ -6,6 +6,7 @@ import { gradleResultSchema } from '../../src/gradle/result.ts'
 import { liveProcess } from '../../src/sandbox/process-table.ts'
 import { cli, PROJECT_ROOT } from '../support/cli.ts'
 import { commitAll } from '../support/git.ts'
+import { longTest } from '../support/long-run.ts'
 import { available } from '../support/needs.ts'
 import { NPM_DSH, readResults } from '../support/plugins.ts'
 import { scratchFolders, writeTree } from '../support/scratch.ts'
@@ -37,7 +38,7 @@ test('a folder without a wrapper is bad usage', async () => {
 })
 
 describe.runIf(hasGradle)('real Gradle', () => {
-  test('JUnit 4: every kind of failure is counted and rerun, and a compile error uses no old report', async () => {
+  longTest('JUnit 4: every kind of failure is counted and rerun, and a compile error uses no old report', async () => {
     const project = copyOf('junit')
     const all = await gradle(project)
     expect(all, all.rawOutputTail).toMatchObject({
@@ -58,7 +59,7 @@ describe.runIf(hasGradle)('real Gradle', () => {
     expect(broken.rawOutputTail).toContain('Calc.java:1')
   })
 
-  test('tests that Gradle holds as up to date and cached are run again', async () => {
+  longTest('tests that Gradle holds as up to date and cached are run again', async () => {
     const project = copyOf('junit')
     const args = ['--module', 'feature:login', '--task', 'testAndroidHostTest', '--test-filter', 'LoginTest']
     for (let run = 0; run < 2; run++) {
@@ -68,7 +69,7 @@ describe.runIf(hasGradle)('real Gradle', () => {
     }
   })
 
-  test('with two flavors, both are named', async () => {
+  longTest('with two flavors, both are named', async () => {
     expect(await gradle(copyOf('junit'), '--module', 'feature:login', '--rerun-failed')).toMatchObject({
       exitCode: 1,
       message: expect.stringMatching(/testFreeDebugUnitTest.*testPaidDebugUnitTest.*Name the variant or the task\.$/),
@@ -92,7 +93,7 @@ describe.runIf(hasGradle)('real Gradle', () => {
     expect(rerun.message).toBe('5 tests: 1 passed, 4 failed, 0 skipped.')
   })
 
-  test('an interrupt ends the daemon and the test JVM', async () => {
+  longTest('an interrupt ends the daemon and the test JVM', async () => {
     const project = writeTree(copyOf('junit'), {
       'core/src/test/java/HangTest.java': `import java.nio.file.*;
         public class HangTest { @org.junit.Test public void hangs() throws Exception {
@@ -113,7 +114,7 @@ describe.runIf(hasGradle)('real Gradle', () => {
     expect(pids.filter(liveProcess)).toEqual([])
   })
 
-  test("a case's Gradle test sees what the agent wrote", async () => {
+  longTest("a case's Gradle test sees what the agent wrote", async () => {
     const repository = copyOf('junit')
     commitAll(repository)
     const content = 'public class NewTest { @org.junit.Test public void fails() { org.junit.Assert.fail("not yet"); } }'
@@ -138,7 +139,7 @@ describe.runIf(hasGradle)('real Gradle', () => {
     ])
   })
 
-  test('Robolectric: two SDK levels fail, and only those two are rerun', async () => {
+  longTest('Robolectric: two SDK levels fail, and only those two are rerun', async () => {
     const project = copyOf('robolectric')
     const failures = ['sample.LinkTest.wrongHost', 'sample.LinkTest.wrongHost[33]']
     const all = await gradle(project)

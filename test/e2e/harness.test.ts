@@ -10,6 +10,7 @@ import { listenOnLoopback } from '../../src/sandbox/loopback.ts'
 import { whyNoConfinement } from '../../src/sandbox/confine.ts'
 import { withSandbox } from '../../src/sandbox/sandbox.ts'
 import { cli } from '../support/cli.ts'
+import { harnessesOr, longTest } from '../support/long-run.ts'
 import { driveTargets, HARNESSES, NPM_DSH, readResults, writePlugin } from '../support/plugins.ts'
 import { scratchFolders } from '../support/scratch.ts'
 import { available } from '../support/needs.ts'
@@ -50,7 +51,7 @@ test('a harness that breaks makes every verdict unknown, even with a good contro
   expect(result).toMatchObject({ exitCode: 3, stdout: expect.stringContaining('drifted install') })
 })
 
-test('two harnesses of one version keep their own rows', async () => {
+longTest('two harnesses of one version keep their own rows', async () => {
   const cwd = scratch()
   const other = await wrappedDsh(scratch(), NPM_DSH, "process.env.PATCHED = 'yes'")
   const js = "export function apply() { if (process.env.PATCHED) throw new Error('not here') }"
@@ -64,7 +65,7 @@ test('two harnesses of one version keep their own rows', async () => {
   expect(result.stdout).toContain(`picky on dsh ${NPM_DSH} (${other})`)
 })
 
-test('two runs install a harness once, also when confined, and later ones need no network', async () => {
+longTest('two runs install a harness once, also when confined, and later ones need no network', async () => {
   const [cwd, cache] = [scratch(), scratch()]
   const args = [writePlugin(cwd, 'good'), '--no-use', '--dsh', HARNESSES.at(-1), ...(canConfine ? ['--confine'] : [])]
   const runs = await Promise.all(
@@ -97,7 +98,7 @@ test('a latest that fails gives way to the pinned version, and is not asked for 
   expect(counts[1] - counts[0]).toBeLessThan(counts[0])
 })
 
-describe.for(HARNESSES)('a real model on dsh %s', (dsh) => {
+describe.for(harnessesOr())('a real model on dsh %s', (dsh) => {
   test('gets the task, and one that refuses the key leaves the smoke at boot-ok', async () => {
     const cwd = scratch()
     const prompts = []

@@ -5,6 +5,7 @@ import { beforeAll, expect, test, vi } from 'vitest'
 import which from 'which'
 import { cli, PROJECT_ROOT } from '../support/cli.ts'
 import { inProject, leftIn, packInto, pnpm } from '../support/installing.ts'
+import { longTest } from '../support/long-run.ts'
 import { available } from '../support/needs.ts'
 import { HARNESSES, insertRow, NPM_DSH, readResults, writePlugin } from '../support/plugins.ts'
 import { scratchFolders, writeTree } from '../support/scratch.ts'
@@ -132,7 +133,7 @@ test('in watch mode they are green, red once a tool is broken, and a Ctrl-C in m
   await vi.waitFor(() => expect(leftIn(temp)).toEqual([]), patiently)
 })
 
-test('in watch mode a save during the build counts, and the build output starts no run', async () => {
+longTest('in watch mode a save during the build counts, and the build output starts no run', async () => {
   const manifest = JSON.parse(read('package.json'))
   const prepack = 'mkdir -p dist && cp index.js dist && touch ../copied && while [ -e ../hold ]; do sleep 0.1; done'
   writeTree(parent, {

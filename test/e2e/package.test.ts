@@ -5,6 +5,7 @@ import { beforeAll, expect, test } from 'vitest'
 import { PROJECT_ROOT } from '../support/cli.ts'
 import { commitAll } from '../support/git.ts'
 import { inProject, packInto, pnpm } from '../support/installing.ts'
+import { IS_LONG_RUN } from '../support/long-run.ts'
 import { codexServers, connectAsCodex } from '../support/mcp.ts'
 import { NPM_DSH, readResults, toolModule, writePlugin } from '../support/plugins.ts'
 import { scratchFolders, writeTree } from '../support/scratch.ts'
@@ -33,7 +34,7 @@ async function projectWith(manager, source, ...more) {
   return { cwd, bin: (name) => join(cwd, 'node_modules', '.bin', name) }
 }
 
-test.for([
+test.runIf(IS_LONG_RUN).for([
   ['npm', 'tarball'],
   ['npm', 'git'],
   ['pnpm', 'git'],

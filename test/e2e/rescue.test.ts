@@ -8,6 +8,7 @@ import { listenOnLoopback } from '../../src/sandbox/loopback.ts'
 import { pnpmVariablesOf, readRegistrySettings } from '../../src/sandbox/registry-settings.ts'
 import { apply, browserHalf, loads } from '../specimens/specimen.ts'
 import { Home, WORKS } from '../support/homes.ts'
+import { harnessesOr } from '../support/long-run.ts'
 import { available } from '../support/needs.ts'
 import { HARNESSES, NPM_DSH, readResults, toolModule, WHEEL_DSH, writePlugin } from '../support/plugins.ts'
 import { startRegistry } from '../support/registry.ts'
@@ -23,7 +24,7 @@ const summaryOf = ({ stdout }) =>
     .sort()
 
 describe.runIf(available('bubblewrap', (await whyNoConfinement(true)) === undefined))('rescue', () => {
-  test.for(HARNESSES)('on dsh %s repairs several faults at once, and undoes that', async (dsh) => {
+  test.for(harnessesOr())('on dsh %s repairs several faults at once, and undoes that', async (dsh) => {
     const home = new Home(scratch())
     const breaksTurns = apply("ctx.on('tools/pre-execute', (call) => call.nothing.here)")
     const [second, culprit] =
@@ -61,7 +62,7 @@ describe.runIf(available('bubblewrap', (await whyNoConfinement(true)) === undefi
     expect(home.snapshot()).toMatchObject(before)
   })
 
-  test.for(HARNESSES)(
+  test.for(harnessesOr(WHEEL_DSH))(
     "on dsh %s takes out a listed plugin that is gone, and a plugin's own copy of dsh's tools",
     async (dsh) => {
       const home = new Home(scratch())

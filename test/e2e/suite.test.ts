@@ -7,6 +7,7 @@ import glob from 'fast-glob'
 import { beforeAll, describe, expect, test } from 'vitest'
 import { ownPnpm } from '../../src/sandbox/toolchain.ts'
 import { cli } from '../support/cli.ts'
+import { longTest } from '../support/long-run.ts'
 import { driveTargets, NPM_DSH, toolModule, writePlugin } from '../support/plugins.ts'
 import { scratchFolders, writeTree } from '../support/scratch.ts'
 
@@ -170,7 +171,7 @@ test.for([
   expect(result.all).not.toMatch(/^\s+at /m)
 })
 
-test('--together names the smallest set that clashes', async () => {
+longTest('--together names the smallest set that clashes', async () => {
   const cwd = scratch()
   const tools = { a: 'left', b: 'right', c: 'left' }
   const specs = Object.entries(tools).map(([name, tool]) => writePlugin(cwd, name, { js: toolModule(tool) }))

@@ -5,8 +5,9 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { whyNoConfinement } from '../../src/sandbox/confine.ts'
 import { listenOnLoopback } from '../../src/sandbox/loopback.ts'
 import { cli } from '../support/cli.ts'
+import { harnessesOr } from '../support/long-run.ts'
 import { available } from '../support/needs.ts'
-import { driveTargets, HARNESSES, NPM_DSH, toolModule, writePlugin } from '../support/plugins.ts'
+import { driveTargets, NPM_DSH, toolModule, writePlugin } from '../support/plugins.ts'
 import { startRegistry } from '../support/registry.ts'
 import { scratchFolders } from '../support/scratch.ts'
 
@@ -38,7 +39,7 @@ const plugin = (server: string) => `export const inject = ['tools']
     tool('sum', () => totl)
   }`
 
-describe.runIf(canConfine).for(HARNESSES)('on dsh %s', (dsh) => {
+describe.runIf(canConfine).for(harnessesOr())('on dsh %s', (dsh) => {
   const cwd = scratch()
   /** The paths that the outside world was asked for. */
   const reached: string[] = []
