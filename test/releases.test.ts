@@ -191,6 +191,7 @@ describe('what 0.1.0 offered', () => {
       tools: { register: ({ name, parameters }) => (tools[name] = Object.keys(parameters.properties)) },
       commands: { register: ({ name }) => commands.push(name) },
       inject: (_, use) => use(ctx),
+      provide() {},
       effect() {},
       on() {},
     }

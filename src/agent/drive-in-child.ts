@@ -9,6 +9,8 @@ import { childAnswerSchema, type ChildRequest } from './drive-request.ts'
 
 export interface ChildOptions {
   node?: string
+  /** Variables to set beside this process's own. */
+  env?: Record<string, string>
   signal?: AbortSignal
   /** Hears the lines that a terminal would show. */
   onProgress?: (text: string) => void
@@ -25,13 +27,13 @@ const CLEANUP_MS = 4000
 /** Runs the suite in a process of its own: vitest takes over signals and stdout, which belong to our host. */
 export async function driveInChild(
   request: ChildRequest,
-  { node = process.execPath, signal, onProgress }: ChildOptions,
+  { node = process.execPath, env, signal, onProgress }: ChildOptions,
 ): Promise<Driven> {
   signal?.throwIfAborted()
   const decoder = new TextDecoder()
   const result = await runProcess([node, builtFile('src/agent/drive-child.js')], {
     cwd: request.cwd,
-    env: process.env,
+    env: { ...process.env, ...env },
     input: JSON.stringify(request),
     // The stages have their own limits.
     timeoutMs: MAX_TIMEOUT_MS,

@@ -51,6 +51,7 @@ export interface Jobs {
 
 export interface Table {
   get(key: string): unknown
+  entries(): Iterable<[string, unknown]>
   put(key: string, value: unknown): Promise<void>
 }
 
@@ -70,7 +71,9 @@ interface Services {
   approval: object
   sandboxPolicy: { resolve(request: { session?: Session }): { mode: string } }
   sessions: { flush(session: Session): Promise<unknown> }
-  storageDomain: { open(spec: object): Promise<Domain> }
+  storageDomain: { open(spec: object): Promise<Domain>; get(name: string): Domain | undefined }
+  settings: { get?(namespace: string): unknown }
+  credentials: { resolve(name: string): Promise<{ value: string } | undefined> }
 }
 
 export interface Context {
@@ -78,6 +81,7 @@ export interface Context {
   commands: { register(command: CommandDefinition): void }
   logger: { warn(message: string): void }
   get<Name extends keyof Services>(name: Name): Services[Name] | undefined
+  provide(name: string, service: object): void
   inject(services: string[], use: (ctx: Context) => void): void
   effect(start: () => () => Promise<void>): void
   on(

@@ -16,6 +16,12 @@ const DOMAIN = {
   global: { schema: latestSchema, initial: { matrixId: '', createdAt: '' } },
 }
 
+/** The records in the domain, while we or dsh-test-drive hold it open. A damaged one is left out. */
+export function storedRecords(ctx: Context): DriveRecord[] {
+  const entries = ctx.get('storageDomain')?.get(DOMAIN.name)?.table('runs').entries() ?? []
+  return [...entries].flatMap(([, value]) => recordSchema.safeParse(value).data ?? [])
+}
+
 /** Records and matrices in dsh's storage. Where there is none, they last until we are unloaded. */
 export class Storage {
   readonly #unstored = new Map<string, DriveRecord | Matrix>()

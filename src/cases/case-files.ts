@@ -59,7 +59,13 @@ export async function findCases({ patterns, base }: { patterns: string[]; base: 
 
 export async function writeCase(file: string, content: CaseFile, { replace = false } = {}): Promise<void> {
   parseOrExplain(caseFileSchema, content)
-  const text = stringify(content, { lineWidth: 0, aliasDuplicateObjects: false })
+  await writeCaseText(file, caseText(content), replace)
+}
+
+export const caseText = (content: CaseFile): string =>
+  stringify(content, { lineWidth: 0, aliasDuplicateObjects: false })
+
+export async function writeCaseText(file: string, text: string, replace: boolean): Promise<void> {
   if (Buffer.byteLength(text) > MAX_YAML_BYTES)
     throw new UsageError(`the case would be over the limit of ${MAX_YAML_BYTES} bytes; nothing was written`)
   await writeNewFile(file, text, replace)
@@ -74,4 +80,4 @@ export async function writeNewFile(file: string, text: string, replace = false):
 export const repositoryFrom = (file: string, repository: string): string =>
   relative(dirname(resolve(file)), repository).replaceAll('\\', '/') || '.'
 
-const stemOf = (file: string): string => basename(file).replace(/(?:\.case)?\.(?:ya?ml|json)$/, '')
+export const stemOf = (file: string): string => basename(file).replace(/(?:\.case)?\.(?:ya?ml|json)$/, '')

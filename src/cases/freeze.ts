@@ -37,8 +37,21 @@ const MAX_NAME_LENGTH = 60
 const MAX_PLACES = 20
 const FILE_TOOLS = ['read', 'write', 'edit']
 
-/** Writes a session as a case. Returns the case, and what its user should know about it. */
-export async function freezeSession(request: FreezeRequest): Promise<{ content: CaseFile; notices: string[] }> {
+interface Frozen {
+  content: CaseFile
+  /** What its user should know about it. */
+  notices: string[]
+}
+
+/** Writes a session as a case. */
+export async function freezeSession(request: FreezeRequest): Promise<Frozen> {
+  const frozen = await caseOfSession(request)
+  await writeCase(request.to, frozen.content, request)
+  return frozen
+}
+
+/** The case that `freezeSession` would write. */
+export async function caseOfSession(request: FreezeRequest): Promise<Frozen> {
   const { session, subagents } = await findSession(request.dshHome, request.session)
   const turns = turnsOf(session)
   if (turns.length === 0) throw new UsageError(`session ${session.id} has no prompt with an answer`)
@@ -76,7 +89,6 @@ export async function freezeSession(request: FreezeRequest): Promise<{ content: 
     source: { session: session.id },
     ...clean,
   }
-  await writeCase(request.to, content, request)
   return { content, notices }
 }
 

@@ -29,6 +29,9 @@ export const installerSchema = z.strictObject({
   cwd: textSchema.optional().describe("Where both run. By default it is the drive's empty workspace."),
 })
 
+/** The spec of a target that only runs cases. */
+export const NO_PLUGIN = 'no plugin'
+
 export interface IntegrationEntry {
   patch?: string
   mcp?: z.infer<typeof mcpServerSchema>
@@ -77,7 +80,7 @@ export function integrationSpec({ patch, mcp, installer }: IntegrationEntry, bas
     }
   }
   if (patch === undefined)
-    return { text: 'no plugin', kind: 'path', name: 'cases', location: base, integration: { type: 'nothing' } }
+    return { text: NO_PLUGIN, kind: 'path', name: 'cases', location: base, integration: { type: 'nothing' } }
   const file = localPath(patch, base)
   const stem = basename(file).replace(/(?:\.patch)?\.(?:ya?ml|json)$/, '')
   const name = stem === 'cordis' ? basename(dirname(file)) : stem
