@@ -1,2 +1,5 @@
+packages:
+  - packages/*
+
 # Our optional peer is the harness, which a checkout must not install.
 autoInstallPeers: false

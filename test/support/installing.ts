@@ -19,9 +19,9 @@ export const inProject = (cwd: string, env = {}, options = {}) =>
   execa({ cwd, env: { ...usersEnv, NO_COLOR: '1', ...env }, extendEnv: false, all: true, ...options })
 
 /** The tests run on the current build, which no script may rewrite under them. */
-export async function packInto(folder: string) {
+export async function packInto(folder: string, source = '.') {
   const tarball = join(folder, 'dsh-drive.tgz')
-  await inProject(PROJECT_ROOT)(pnpm, ['pack', '--out', tarball, '--config.ignore-scripts=true'])
+  await inProject(join(PROJECT_ROOT, source))(pnpm, ['pack', '--out', tarball, '--config.ignore-scripts=true'])
   return tarball
 }
 

@@ -1,0 +1,3 @@
+- insert:
+    - id: dsh-drive-settings
+      name: dsh-drive-settings

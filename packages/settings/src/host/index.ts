@@ -1,0 +1,22 @@
+// The half that runs in dsh: the routes of the page.
+import { CHANNEL } from '../protocol.ts'
+import type { Context } from './dsh-api.ts'
+import { answer, createRoutes } from './routes.ts'
+import { Runner } from './runner.ts'
+
+export const name = 'dsh-drive-settings'
+
+export function apply(ctx: Context): void {
+  // A top-level inject would keep a profile with no page from starting.
+  ctx.inject(['connection', 'webServer'], (scope) => {
+    const runner = new Runner()
+    const routes = createRoutes(scope, runner)
+    scope.effect(() => () => runner.cancel())
+    // dsh checks the host, the origin and the content type. As for its own settings, only this machine's page may ask.
+    scope.connection.rpc.handle(
+      CHANNEL,
+      async (endpoint, payload) => ({ ok: true, value: await answer(routes, endpoint, payload) }),
+      { authority: 'loopback' },
+    )
+  })
+}

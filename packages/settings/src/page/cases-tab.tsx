@@ -1,0 +1,99 @@
+import { IconPlusOutline16 } from '@deepseek-ai/dsh-client-ui-primitives'
+import { useRef, useState, type ReactNode } from 'react'
+import type { Response } from '../protocol.ts'
+import { CaseCard } from './case-card.tsx'
+import { CaseEditor } from './case-editor.tsx'
+import { useKept, useLoaded, usePage } from './context.ts'
+import { blankDraft, type Draft } from './draft.ts'
+import { Await, Empty, SmallButton } from './parts.tsx'
+import { RunBar, useRun, type Running } from './run-bar.tsx'
+import { SessionPicker } from './session-picker.tsx'
+
+export type Workspace = Response<'workspaces'>[number]
+
+/** The list of cases, or in its place the choice of a session, or the form. */
+export function CasesTab({ workspace }: { workspace: Workspace }): ReactNode {
+  const [draft, setDraft] = useKept<Draft>(`draft in ${workspace.id}`)
+  const [isPicking, setPicking] = useState(false)
+  // Where the keyboard goes when the list is back: to a case's card, or else to the first button.
+  const [back, setBack] = useState<{ file?: string }>()
+  const running = useRun(workspace.id)
+
+  function showList(file?: string): void {
+    setBack({ file })
+    setDraft(undefined)
+    setPicking(false)
+  }
+
+  if (draft) return <CaseEditor workspace={workspace.id} draft={draft} onChange={setDraft} onClose={showList} />
+  if (isPicking) return <SessionPicker workspace={workspace.id} onPick={setDraft} onClose={showList} />
+  return <CaseList {...{ workspace, running, back }} onEdit={setDraft} onPickSession={() => setPicking(true)} />
+}
+
+interface ListProps {
+  workspace: Workspace
+  running: Running
+  back?: { file?: string }
+  onEdit: (draft: Draft) => void
+  onPickSession: () => void
+}
+
+function CaseList({ workspace, running, back, onEdit, onPickSession }: ListProps): ReactNode {
+  const { t } = usePage()
+  const toolbar = useRef<HTMLDivElement>(null)
+  const entries = running.run?.workspace === workspace.id ? running.run.entries : []
+  const loaded = useLoaded('cases', { workspace: workspace.id }, entries.map(({ state }) => state).join())
+  const runnable = loaded.value?.cases.filter(({ problem }) => problem === undefined) ?? []
+  const plus = <IconPlusOutline16 size={14} />
+
+  function onDeleted(): void {
+    loaded.reload()
+    toolbar.current?.querySelector('button')?.focus()
+  }
+
+  return (
+    <>
+      <div className="dds-row" ref={toolbar}>
+        <SmallButton icon={plus} autoFocus={back && back.file === undefined} onClick={onPickSession}>
+          {t('new.fromSession')}
+        </SmallButton>
+        <SmallButton icon={plus} onClick={() => onEdit(blankDraft(workspace.path))}>
+          {t('new.blank')}
+        </SmallButton>
+        <span className="dds-gap" />
+        <SmallButton disabled={runnable.length === 0} title={t('run.real.hint')} onClick={() => running.start('real')}>
+          {t('run.allReal')}
+        </SmallButton>
+        <SmallButton
+          variant="primary"
+          disabled={!runnable.some(({ canReplay }) => canReplay)}
+          title={t('run.replay.hint')}
+          onClick={() => running.start('replay')}
+        >
+          {t('run.allReplay')}
+        </SmallButton>
+      </div>
+      <RunBar running={running} workspace={workspace.id} />
+      <Await loaded={loaded}>
+        {({ cases, folder }) =>
+          cases.length === 0 ? (
+            <Empty>{t('cases.none', { folder })}</Empty>
+          ) : (
+            <ul className="dds-stack">
+              {cases.map((listed) => (
+                <CaseCard
+                  key={listed.file}
+                  {...{ listed, onEdit, onDeleted }}
+                  workspace={workspace.id}
+                  entry={entries.find(({ file }) => file === listed.file)}
+                  isCurrent={listed.file === back?.file}
+                  onRun={(model) => running.start(model, listed.file)}
+                />
+              ))}
+            </ul>
+          )
+        }
+      </Await>
+    </>
+  )
+}

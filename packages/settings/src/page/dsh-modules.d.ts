@@ -1,0 +1,20 @@
+// What we use of the components that dsh's page lends to every browser half.
+declare module '@deepseek-ai/dsh-client-ui-primitives' {
+  import type { ButtonHTMLAttributes, FC, ReactNode } from 'react'
+
+  export const Button: FC<
+    {
+      variant?: 'primary' | 'ghost' | 'outline'
+      size?: 'md' | 'sm'
+      icon?: ReactNode
+    } & ButtonHTMLAttributes<HTMLButtonElement>
+  >
+  export const StateDot: FC<{ state: 'done' | 'warning' | 'ongoing' | 'error' }>
+  export const IconChevronDownOutline14: FC<{ className?: string }>
+  export const IconPlusOutline16: FC<{ size?: number }>
+}
+
+declare module '*.css' {
+  const text: string
+  export default text
+}
