@@ -96,8 +96,8 @@ export class Workbench {
   /** Runs case files with no plugin, as `dsh-drive case run` does. */
   async drive(files: string[], caseModel = this.#host.settings.caseModel): Promise<Matrix> {
     const { workspace: cwd, signal } = this.#call
-    const { dsh, profile, forwardEnv } = this.#host.settings
-    const settings = { dsh, profile, caseModel }
+    const { dsh, profile, confine, forwardEnv } = this.#host.settings
+    const settings = { dsh, profile, confine, caseModel }
     const request = { targets: [bareCasesTarget(files, forwardEnv)], settings, cwd, out: this.store.folder }
     const env = caseModel === 'replay' ? {} : await realModelVariables(this.#host.ctx)
     return (await this.#host.drive(request, { signal, env })).matrix

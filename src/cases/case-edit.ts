@@ -65,9 +65,13 @@ export function withFields(
   const after = parseYaml(file, edited, mappingSchema).value
   const unchanged = edits.filter(({ path, value }) => !isDeepStrictEqual(valueAt(after, path), value))
   const known = new Set(problemsOf(before).map(({ message }) => message))
-  const problems = problemsOf(after).flatMap(({ path, message }) => {
+  const problems = problemsOf(after).flatMap(({ path, message }): FieldProblem[] => {
     const field = FIELDS.find((it) => pathOf(it, after).every((step, index) => step === path[index]))
-    return known.has(message) && !(field && field in changes) ? [] : [{ field, message }]
+    if (!field) return known.has(message) ? [] : [{ message }]
+    // It is shown at its field, where the key's path would say nothing.
+    const subject = typeof path.at(-1) === 'number' ? JSON.stringify(valueAt(after, path)) : 'This'
+    const atField = message.replace(z.core.toDotPath(path), () => subject)
+    return known.has(message) && !(field in changes) ? [] : [{ field, message: atField }]
   })
   return {
     content: edited,
@@ -95,7 +99,7 @@ function pathOf(field: Field, data: Record<string, unknown>): Path {
   }
 }
 
-const valueAt = (data: unknown, path: Path): unknown =>
+const valueAt = (data: unknown, path: PropertyKey[]): unknown =>
   path.reduce((it, step): unknown => (typeof it === 'object' && it ? Reflect.get(it, step) : undefined), data)
 
 const problemsOf = (data: unknown): Problem[] =>

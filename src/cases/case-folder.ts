@@ -77,7 +77,8 @@ export class CaseFolder {
     const changes = repository ? { ...given, repository: repositoryFrom(path, repository) } : given
     const { content, problems } = withFields(file, text, changes)
     const whyNoRepository = repository && (await locateRepository(repository).then(() => undefined, messageOf))
-    if (whyNoRepository) problems.push({ field: 'repository', message: whyNoRepository })
+    if (whyNoRepository)
+      problems.push({ field: 'repository', message: `${whyNoRepository}; name a git repository, or none` })
     if (isNew || 'name' in changes) {
       const name = readFields(file, content).fields.name || stemOf(file)
       // Results are kept under the name.

@@ -1,12 +1,15 @@
 import { caseOutcome, type CaseResult } from '../record/case-result.ts'
 import type { ReportStore } from '../record/store.ts'
 import { duration, listed } from '../support/wording.ts'
+import { NO_PLUGIN } from '../targets/integration.ts'
 import type { FoundCase } from './case-files.ts'
 
 export interface CaseRun extends CaseResult {
   runId: string
   at: string
   target: string
+  /** False for a run of the cases alone. */
+  hasPlugin: boolean
   harness: string
 }
 
@@ -14,7 +17,11 @@ export interface CaseRun extends CaseResult {
 export async function caseRuns(store: ReportStore): Promise<Map<string, CaseRun[]>> {
   const runs = await store.fromRecords(({ run, target, stages }, runId): CaseRun[] => {
     const where = { runId, at: run.finishedAt, target: target.id ?? target.spec, harness: run.harnessVersion }
-    return (stages.cases?.results ?? []).map((result) => ({ ...result, ...where }))
+    return (stages.cases?.results ?? []).map((result) => ({
+      ...result,
+      ...where,
+      hasPlugin: target.spec !== NO_PLUGIN,
+    }))
   })
   return Map.groupBy(
     runs.sort((a, b) => a.at.localeCompare(b.at)),

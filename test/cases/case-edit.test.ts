@@ -92,7 +92,7 @@ test('the prompt of a case with turns is that of the first', () => {
   ])
 })
 
-test('any text comes back as it was typed, and nothing else changes', () => {
+test('any text comes back as it was typed, and nothing else changes', async () => {
   const awkward = fc.constantFrom(
     '\n',
     ' ',
@@ -112,7 +112,7 @@ test('any text comes back as it was typed, and nothing else changes', () => {
   )
   const text = fc.string({ unit: awkward, minLength: 1, maxLength: 8 }).filter((it) => it.trim() !== '')
   const { assertions, ...rest } = parse(HAND_WRITTEN)
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, text, (prompt, testCommand, path) => {
       expect(parse(edited(HAND_WRITTEN, { prompt, testCommand, expectFiles: [path] }))).toEqual({
         ...rest,
@@ -125,8 +125,8 @@ test('any text comes back as it was typed, and nothing else changes', () => {
 })
 
 test.for([
-  [{ forbiddenPaths: ['/etc'] }, 'forbiddenPaths', 'can never match'],
-  [{ maxSteps: 0.5 }, 'maxSteps', 'whole number'],
+  [{ forbiddenPaths: ['/etc'] }, 'forbiddenPaths', '"/etc" can never match'],
+  [{ maxSteps: 0.5 }, 'maxSteps', 'This must be a whole number'],
   [{ provider: 'deepseek' }, 'model', 'is missing'],
   [{ commit: 'main' }, 'commit', 'needs a repository'],
   [{ folder: '../up' }, 'folder', 'stays inside'],

@@ -220,13 +220,17 @@ describe('results', () => {
   test('a case has its last result, and says when its file is newer', async () => {
     const { ask, folder } = load({ 'cases/a.yaml': RECORDED })
     const drives = [driveOfCase('a', { status: 'failed', reason: 'diverged' }), driveOfCase('a')]
+    drives[0].record.target.spec = './notes'
     for (const [index, { record }] of drives.entries()) record.run.finishedAt = `202${1 - index}-01-01T00:00:00.000Z`
     await storeDrives(join(folder, '.dsh-drive'), drives)
     const last = async () => (await ask('cases')).value.cases[0].last
     expect(await last()).toMatchObject({ status: 'failed', isOlderThanFile: true })
     utimesSync(join(folder, 'cases/a.yaml'), 0, 0)
     expect(await last()).toMatchObject({ isOlderThanFile: false })
-    expect((await ask('runs', { file: 'a.yaml' })).value.map(({ reason }) => reason)).toEqual(['diverged', 'ok'])
+    expect((await ask('runs', { file: 'a.yaml' })).value).toMatchObject([
+      { reason: 'diverged', hasPlugin: true },
+      { reason: 'ok', hasPlugin: false },
+    ])
   })
 
   test('cases that share a name are not run, as their results would mix', async () => {

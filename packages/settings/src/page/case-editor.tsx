@@ -123,6 +123,8 @@ function Input({ label, hint, problem, rows, isCode, isFirst, onChange, ...shown
         {...shown}
         id={id}
         rows={rows}
+        // Where it grows with its text, `rows` counts for nothing.
+        style={{ minHeight: rows && `calc(${rows}lh + 14px)` }}
         autoFocus={isFirst}
         autoComplete="off"
         spellCheck={false}

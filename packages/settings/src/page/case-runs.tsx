@@ -38,6 +38,7 @@ function Result({ run }: { run: CaseRun }): ReactNode {
   const { t } = usePage()
   const { changedFiles, changedFileCount, status } = run
   const unlisted = changedFileCount - changedFiles.length
+  const plugin = run.hasPlugin ? [t('result.plugin', { plugin: run.target })] : []
   const figures = [
     [t('result.steps'), shownNumber(run.steps)],
     [t('result.tokens'), shownNumber(run.totalTokens)],
@@ -49,7 +50,9 @@ function Result({ run }: { run: CaseRun }): ReactNode {
       <div>
         <p className="dds-reason">{reasonIn(t, run.reason)}</p>
         <p className="dds-text">{run.summary}</p>
-        <p className="dds-hint">{[shownTime(run.at), t(`model.${run.model}`), `dsh ${run.harness}`].join(' · ')}</p>
+        <p className="dds-hint">
+          {[shownTime(run.at), t(`model.${run.model}`), `dsh ${run.harness}`, ...plugin].join(' · ')}
+        </p>
       </div>
       <dl>
         {figures.map(([name, value]) => (

@@ -70,6 +70,7 @@ export const en = {
 
   'model.replay': 'replay',
   'model.real': 'real model',
+  'result.plugin': 'with {plugin} installed',
   'result.steps': 'Steps',
   'result.tokens': 'Tokens',
   'result.time': 'Time',
@@ -211,6 +212,7 @@ export const zh: Record<Word, string> = {
 
   'model.replay': '回放',
   'model.real': '真实模型',
+  'result.plugin': '已安装 {plugin}',
   'result.steps': '步数',
   'result.tokens': 'Token',
   'result.time': '用时',
