@@ -51,6 +51,9 @@ export async function launchBrowser(
       '--proxy-bypass-list=<-loopback>',
       '--force-webrtc-ip-handling-policy=disable_non_proxied_udp',
       '--no-first-run',
+      '--no-startup-window',
+      // Each window would draw its address bar in a process of its own, which costs as much as dsh's page.
+      '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI',
       '--disable-background-networking',
       '--disable-component-update',
       '--disable-extensions',
@@ -62,7 +65,7 @@ export async function launchBrowser(
       ...(process.getuid?.() === 0 || confine ? ['--no-sandbox'] : []),
     ]
     const endpoint = Promise.withResolvers<string>()
-    const child = sandbox.start([...SHORT_TEMP, executable, ...flags, 'about:blank'], {
+    const child = sandbox.start([...SHORT_TEMP, executable, ...flags], {
       timeoutMs: MAX_TIMEOUT_MS,
       onOutput: () => {
         const url = browser ? undefined : /DevTools listening on (ws:\S+)\s/.exec(child.soFar('stderr'))?.[1]
