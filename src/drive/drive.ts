@@ -16,7 +16,7 @@ import { Inquiry } from './inquiry.ts'
 import { awaitsOpinion, judge } from './judge.ts'
 import { errorOf } from './pass.ts'
 import type { KeptEvidence } from './questions.ts'
-import { findingsOf, recordOf, stageResultOf, type StageView } from './results.ts'
+import { findingsOf, pinnedReproduce, recordOf, stageResultOf, type StageView } from './results.ts'
 
 /** The end of a program's output is enough to see why it was read as it was. */
 const MAX_KEPT_TEXT_BYTES = 16_000
@@ -66,6 +66,10 @@ export class Drive {
 
   get findings(): Finding[] {
     return findingsOf(this.#attempt, this.#context.redactor)
+  }
+
+  get reproduce(): string {
+    return this.#context.redactor.text(pinnedReproduce(this.#context.job, this.#attempt.evidence))
   }
 
   /** What the second opinions did. */

@@ -9,10 +9,11 @@ import { worstFirst } from '../record/verdict.ts'
 import { TEMP_ROOT_LABEL, type Redactor } from '../redact/redact.ts'
 import { ownPnpm } from '../sandbox/toolchain.ts'
 import type { Evidence, StageKey } from '../stages/evidence.ts'
-import { sharesStore, specsOf } from '../stages/job.ts'
+import { sharesStore, specsOf, type Job } from '../stages/job.ts'
 import { activeRowsOf } from '../stages/own-rows.ts'
 import { firstProfileOf, type DriveContext } from '../stages/scene.ts'
 import type { StageReport } from '../stages/stage.ts'
+import { shellLine } from '../support/wording.ts'
 import type { Attempt } from './attempt.ts'
 import { inputsOf, mayChangeByItself } from './resume.ts'
 import { STAGES } from './stage-table.ts'
@@ -113,11 +114,13 @@ export async function recordOf(
   const recorded = runs.filter(({ stage }) => !partOf(stage))
   const stages = Object.fromEntries(recorded.map(({ stage }) => [stage, stageResultOf(attempt, stage, context, true)]))
   const costs = costsOf(evidence)
+  // A target that is no package can hold a secret, which its digest might give away.
+  const content = spec.integration ? undefined : install?.contents[spec.text]
   const described = redactor.deep({
-    target: { id: job.id, kind: spec.kind, spec: spec.text, resolved: resolvedOf(evidence) },
+    target: { id: job.id, kind: spec.kind, spec: spec.text, resolved: resolvedOf(evidence), content },
     added: addedOf(evidence),
     costs: Object.values(costs).some((cost) => cost !== undefined) ? costs : undefined,
-    reproduce: job.reproduce,
+    reproduce: pinnedReproduce(job, evidence),
   })
   const contents = specsOf(job).map(({ text }) => install?.contents[text])
   return recordSchema.parse(
@@ -144,6 +147,18 @@ export async function recordOf(
         .filter((it) => typeof it === 'string')
         .join('; '),
     }),
+  )
+}
+
+/** The job's command, held to the versions and commits that were installed. */
+export function pinnedReproduce(job: Job, { install }: Evidence): string {
+  const { pinned = {} } = install ?? {}
+  const own = pinned[job.spec.text]
+  if (job.pinsBy !== 'spec') return job.pinsBy && own ? `${job.reproduce} ${shellLine(['--spec', own])}` : job.reproduce
+  const word = (text: string): string => ` ${shellLine([text])} `
+  return Object.entries(pinned).reduce(
+    (line, [text, exact]) => line.replace(word(text), () => word(exact)),
+    job.reproduce,
   )
 }
 

@@ -128,6 +128,8 @@ export const recordSchema = z.looseObject({
         integrity: z.string().optional(),
       })
       .optional(),
+    /** What the spec stood for, also where the install then failed: NAME@VERSION, a commit, or a local file's digest. */
+    content: z.string().optional(),
   }),
   isolation: z.looseObject({
     tempDshHome: z.boolean(),

@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util'
+import { folderSpans, type FolderLabels } from './folder-labels.ts'
 import { KnownSecret } from './known-secret.ts'
 import { secretSpans, type Span } from './secret-shapes.ts'
 
@@ -25,15 +26,18 @@ interface Replacement {
 /** The one place where text is made fit for an output: no secrets, no temp paths, no terminal escapes. */
 export class Redactor {
   readonly #secrets: KnownSecret[]
+  readonly #folders: FolderLabels | undefined
 
-  constructor(secrets: Iterable<string> = []) {
+  constructor(secrets: Iterable<string> = [], folders?: FolderLabels) {
+    this.#folders = folders
     this.#secrets = [...new Set(secrets)].map((secret) => new KnownSecret(secret))
   }
 
   text(text: string): string {
     const plain = stripVTControlCharacters(text).replaceAll(/[^\P{Cc}\n\t]/gu, '')
     const roots = plain.includes('dsh-test-drive-') ? matchesOf(TEMP_ROOT, plain, TEMP_ROOT_LABEL) : []
-    return replaced(plain, [...roots, ...this.#masksFor(plain)])
+    const folders = this.#folders ? folderSpans(plain, this.#folders) : []
+    return replaced(plain, [...roots, ...folders, ...this.#masksFor(plain)])
   }
 
   /** Only the secrets are changed. For text that a program will read back, where a carriage return matters. */
@@ -62,20 +66,30 @@ export class Redactor {
     return ellipsis + kept.replace(/^\uFFFD+/, '')
   }
 
-  /** A copy of JSON data with every string value redacted. Of one longer than `maxBytes`, only the end is kept. */
+  /**
+   * A copy of JSON data with every string value redacted, and every key that is a path or an address. Of a value
+   * longer than `maxBytes`, only the end is kept.
+   */
   deep<T>(value: T, maxBytes = Infinity): T {
-    return mapStrings(value, (text, key) => {
-      if (ENUM_KEY.test(key) && ENUM_VALUE.test(text)) return text
-      return text.length > maxBytes ? this.tail(text, maxBytes) : this.text(text)
+    const isPath = (key: string): boolean => /[\\/]/.test(key)
+    return mapValues(value, (item, key) => {
+      if (typeof item === 'string') {
+        if (ENUM_KEY.test(key) && ENUM_VALUE.test(item)) return item
+        return item.length > maxBytes ? this.tail(item, maxBytes) : this.text(item)
+      }
+      if (typeof item !== 'object' || item === null || !Object.keys(item).some(isPath)) return item
+      return Object.fromEntries(Object.entries(item).map(([name, it]) => [isPath(name) ? this.text(name) : name, it]))
     })
   }
 }
 
 /** A copy of JSON data with every string value changed. */
 export function mapStrings<T>(value: T, change: (text: string, key: string) => string): T {
-  return JSON.parse(
-    JSON.stringify(value, (key, item: unknown) => (typeof item === 'string' ? change(item, key) : item)),
-  ) as T
+  return mapValues(value, (item, key) => (typeof item === 'string' ? change(item, key) : item))
+}
+
+function mapValues<T>(value: T, change: (item: unknown, key: string) => unknown): T {
+  return JSON.parse(JSON.stringify(value, (key, item: unknown) => change(item, key))) as T
 }
 
 function matchesOf(pattern: RegExp, text: string, label?: string): Replacement[] {

@@ -11,6 +11,10 @@ export const jobSchema = targetSchema.omit({ harnesses: true, profiles: true }).
   harness: harnessSchema,
   profile: z.string(),
   reproduce: z.string(),
+  /** How `reproduce` is held to what was installed: by exact specs in place of its own, or by adding `--spec`. */
+  pinsBy: z.enum(['spec', 'flag']).optional(),
+  /** In a run with a catalogue: the folders of this machine, and what the output shows in their place. */
+  hostFolders: z.record(z.string(), z.string()).optional(),
   /** The healthy plugin of our own that shows whether a step works at all. */
   isCanary: z.boolean().optional(),
   /** Of a target that is judged on a copy of the user's own profile: one of its plugins, or else all of it. */

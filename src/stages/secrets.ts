@@ -3,8 +3,9 @@ import { credentialsIn, mayHoldCredential } from '../redact/credentials.ts'
 import { readText } from '../support/files.ts'
 import { Redactor } from '../redact/redact.ts'
 import type { Environment } from '../sandbox/environment.ts'
-import type { DriveSettings, Target } from '../targets/target.ts'
+import type { DriveSettings } from '../targets/target.ts'
 import { MAX_YAML_BYTES } from '../targets/yaml-file.ts'
+import type { Job } from './job.ts'
 
 const MAX_NPMRC_BYTES = 2 ** 20
 
@@ -33,7 +34,11 @@ async function entriesOf(patchFile: string): Promise<unknown> {
 }
 
 /** A redactor that also knows the secrets in a target's settings, and in its entries if it is no package. */
-export async function redactorFor({ settings, spec }: Pick<Target, 'settings' | 'spec'>): Promise<Redactor> {
+export async function redactorFor({
+  settings,
+  spec,
+  hostFolders,
+}: Pick<Job, 'settings' | 'spec' | 'hostFolders'>): Promise<Redactor> {
   const { forwardEnv, env, config, overlay, capability } = settings
   const npmrc = await npmrcText(settings).catch(() => '')
   const logins = [...npmrc.matchAll(/_(?:authToken|auth|password)\s*=\s*["']?([^\s"']+)/gi)].map(
@@ -43,9 +48,8 @@ export async function redactorFor({ settings, spec }: Pick<Target, 'settings' | 
   const { integration } = spec
   const files = [integration?.type === 'patch' && integration.file, overlay].filter((file) => typeof file === 'string')
   const patches = await Promise.all(files.map(entriesOf))
-  return new Redactor([
-    ...forwarded,
-    ...logins,
-    ...credentialsIn({ forwarded, env, config, overlay, capability, integration, patches }),
-  ])
+  return new Redactor(
+    [...forwarded, ...logins, ...credentialsIn({ forwarded, env, config, overlay, capability, integration, patches })],
+    hostFolders,
+  )
 }

@@ -7,7 +7,7 @@ import { expandCatalogue, withListed } from './catalogue.ts'
 import { expandEntry, type Candidate, type EntryContext } from './expand.ts'
 import { parseOrExplain, suggestion } from './explain-issues.ts'
 import { settingsSchema, type GivenSettings } from './settings.ts'
-import { programPath } from './spec.ts'
+import { parseSpec, programPath, type Spec } from './spec.ts'
 import { layered, type Target } from './target.ts'
 import {
   keepVariablesAsWritten,
@@ -27,6 +27,8 @@ export interface PlanRequest {
   settings?: GivenSettings
   /** Drive only the targets with these ids. */
   only?: string[]
+  /** Drive this in place of the one target's own spec, with that target's id and settings. */
+  spec?: string
   cwd?: string
 }
 
@@ -36,6 +38,7 @@ export interface Plan {
   jobs: number
   /** The files that it was read from. */
   files: string[]
+  catalogues?: string[]
 }
 
 /** Reads and checks everything that the user gave, before anything runs. */
@@ -67,13 +70,15 @@ export async function makePlan(request: PlanRequest): Promise<Plan> {
     }
   }
 
-  const chosen = selectOnly(withListed(withUniqueIds(candidates), listed), request.only)
+  const selected = selectOnly(withListed(withUniqueIds(candidates), listed), request.only)
+  const chosen = request.spec === undefined ? selected : withSpec(selected, parseSpec(request.spec, cwd))
   const lowestLimit = jobLimits.filter((limit) => limit !== undefined).sort((a, b) => a - b)[0]
   return {
     targets: chosen.flatMap(({ hasGivenId: _, place: __, skip, ...target }) => (skip === undefined ? [target] : [])),
     skipped: chosen.flatMap(({ id, skip }) => (skip === undefined ? [] : [{ id, reason: skip }])),
     jobs: overrides.jobs ?? lowestLimit ?? availableParallelism(),
     files,
+    catalogues: [...new Set(listed.flatMap(({ catalogue }) => catalogue ?? []))],
   }
 }
 
@@ -123,4 +128,10 @@ function selectOnly(candidates: Candidate[], only: string[] = []): Candidate[] {
   const unknown = only.find((id) => !ids.includes(id))
   if (unknown !== undefined) throw new UsageError(`no target has the id "${unknown}"${suggestion(unknown, ids)}`)
   return only.length > 0 ? candidates.filter(({ id }) => only.includes(id)) : candidates
+}
+
+function withSpec([target, ...others]: Candidate[], spec: Spec): Candidate[] {
+  if (!target || others.length > 0 || target.spec.integration)
+    throw new UsageError('--spec stands in for the spec of one plugin; choose it with --only')
+  return [{ ...target, spec }]
 }

@@ -164,7 +164,7 @@ export class DriveTests {
     given: Pick<Showing, 'view' | 'own'> & Partial<Pick<Showing, 'failing' | 'lead'>> & { attachments?: Attachment[] },
     isFinal = this.#ready !== undefined || !this.#isWhole,
   ): Promise<void> {
-    const { job, redactor } = this.#context
+    const { job } = this.#context
     const { expect } = job.settings
     const all = this.#findings
     const canTell = isFinal || expect.every((it) => it === 'pass')
@@ -178,7 +178,7 @@ export class DriveTests {
       ...given,
       failing,
       outputOf: (finding) => this.#viewOf(stageOf(finding) as StageKey).outputTail,
-      reproduce: redactor.text(job.reproduce),
+      reproduce: this.#ready?.reproduce ?? this.#drive.reproduce,
     })
   }
 

@@ -14,6 +14,7 @@ import { TempRoot } from '../sandbox/temp-root.ts'
 import { firstResults } from './first-results.ts'
 import { FORKS } from './forks.ts'
 import type { Reused } from './generated-drives.ts'
+import { hideFolderIn } from './host-folders.ts'
 import { snapshotProcess, untilStopped } from './host-process.ts'
 import type { SuiteOptions } from './options.ts'
 import { projectsOf, type DriveProject } from './projects.ts'
@@ -162,6 +163,8 @@ async function runSuite(
       return { testModules: [], unhandledErrors: [] }
     })
     if (runsEnded) await untilStopped(vitest, signal).then(runsEnded)
+    if (names.includes('json') && suite.plan.catalogues?.length)
+      await hideFolderIn(suite.store.path('vitest.json'), folder)
     const { matrix } = reporter
     // A worker that died, or a test that failed with no record, is a fault of ours that only these errors explain.
     const unexplained = matrix ? matrix.rows.some(({ runId }) => runId === undefined) : run.unhandledErrors.length > 0
@@ -183,7 +186,7 @@ async function runSuite(
 
 function vitestReporter(name: string, store: ReportStore): [string, Record<string, unknown>][] {
   const options: Record<string, Record<string, unknown>> = {
-    junit: { outputFile: store.path('junit.xml'), suiteName: 'dsh-drive' },
+    junit: { outputFile: store.path('junit.xml'), suiteName: 'dsh-drive', hostname: 'localhost' },
     json: { outputFile: store.path('vitest.json') },
     html: { outputDir: store.path('vitest-html') },
     blob: { outputFile: store.path('blob.json') },

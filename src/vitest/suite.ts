@@ -16,6 +16,7 @@ import { makePlan, type Plan } from '../targets/plan.ts'
 import { addEarlierFailures, EARLIER_FAILURES } from './earlier-failures.ts'
 import { generatedDrives, type GeneratedDrive, type Reused } from './generated-drives.ts'
 import { readHistory, type History } from './history.ts'
+import { hostFoldersOf } from './host-folders.ts'
 import { Harnesses, jobsOf } from './jobs.ts'
 import { failingModule, ModuleFolder } from './module-folder.ts'
 import type { SuiteOptions } from './options.ts'
@@ -108,7 +109,7 @@ export class Suite implements Reporter, PlannedSuite {
       drives.values().filter(({ reusedRow }) => !reusedRow),
       ({ moduleId }) => moduleId,
     )
-    this.skipped = new Redactor().deep(this.plan.skipped)
+    this.skipped = new Redactor([], hostFoldersOf(this.plan, this.#options)).deep(this.plan.skipped)
   }
 
   /** For watch mode: reads the targets again. If they cannot be used, the drives stay as they are. */

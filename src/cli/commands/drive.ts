@@ -13,6 +13,7 @@ interface DriveFlags {
   confine?: boolean
   trust?: boolean
   only?: string[]
+  spec?: string
   out?: string
   dsh?: string[]
   profile?: string[]
@@ -46,6 +47,7 @@ export function registerDrive(program: Command): void {
     .option('--catalogue <path>', 'a catalogue of plugins, driven confined (repeatable)', collect)
     .option('--from-profile <name>', 'does this profile of your own dsh work on the harness? It is only read')
     .option('--only <id>', 'drive only this target (repeatable)', collect)
+    .option('--spec <spec>', 'with --only: drive this version, commit or folder in its place, with its settings')
     .option('--dsh <path|version|pypi:version>', 'the harness (repeatable)', collect)
     .option('--profile <name>', 'auto, headless, web or a custom name (repeatable)', collect)
     .option('--with <spec>', 'install this beside each target (repeatable)', collect)
@@ -94,6 +96,7 @@ async function run(specs: string[], flags: DriveFlags, signal: AbortSignal): Pro
   const summary = json ? process.stderr : process.stdout
   const result = await drive({
     only,
+    spec: flags.spec,
     out,
     ui,
     watch,

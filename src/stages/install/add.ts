@@ -3,23 +3,34 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { addPackage, lockedResolution, manifestSchema, readManifest, type Manifest } from '../../harness/add-package.ts'
 import { HARNESS_SCOPE, STOCK_PROFILES } from '../../harness/dsh.ts'
-import { readPnpmFailure } from '../../harness/install-failure.ts'
+import { readPnpmFailure, type InstallFailure } from '../../harness/install-failure.ts'
 import { withLock } from '../../sandbox/cache.ts'
+import { pinnedSpec } from '../../targets/pinned-spec.ts'
 import type { Integration, Spec } from '../../targets/spec.ts'
 import { sharesStore } from '../job.ts'
 import type { Scene } from '../scene.ts'
 import { failedStep, type InstalledPackage, type InstallEvidence, type Stop } from './evidence.ts'
 import { installIntegration, integrationContent } from './integration.ts'
-import { gitVariables, pinnedContent, prepareSource, remoteContent } from './sources.ts'
+import { currentContent, gitVariables, pinnedContent, prepareSource, remoteContent } from './sources.ts'
 
 /** What installing one spec showed. It has either `installed` or `stop`. */
 export interface Added extends Partial<Pick<InstallEvidence, 'builds' | 'refusals' | 'installer' | 'attempts'>> {
   installed?: Omit<InstalledPackage, 'spec'>
   stop?: Stop
   content?: string
+  pinnedSpec?: string
   exitCode?: number | null
   output?: string
 }
+
+const AFTER_THE_FETCH: InstallFailure['kind'][] = [
+  'script-failed',
+  'script-timed-out',
+  'incompatible',
+  'patch-rejected',
+  'dependency-not-found',
+  'other',
+]
 
 /** `replaces` is the package of an older version, which may have the same entry in the profile. */
 export async function addSpec(spec: Spec, scene: Scene, replaces?: string): Promise<Added> {
@@ -37,13 +48,20 @@ export async function addSpec(spec: Spec, scene: Scene, replaces?: string): Prom
     ? withLock(join(context.run.root, 'store'), context.signal, add)
     : add())
   const { exitCode, output } = result
-  const seen = { ...addition, exitCode, output, content: source.content ?? pinnedContent(spec) }
+  const named = (content: string | undefined): Pick<Added, 'content' | 'pinnedSpec'> => ({
+    content,
+    pinnedSpec: content && pinnedSpec({ ...spec, subfolder: source.subfolder }, content),
+  })
+  const seen = { ...addition, exitCode, output, ...named(source.content ?? pinnedContent(spec)) }
   if (exitCode !== 0) {
     const isBlocked = !allowBuilds && addition.builds.length > 0
-    return {
-      ...seen,
-      stop: isBlocked ? { type: 'build-blocked' } : await failedStep('add', readPnpmFailure(result, spec), sandbox),
-    }
+    const stop: Stop = isBlocked
+      ? { type: 'build-blocked' }
+      : await failedStep('add', readPnpmFailure(result, spec), sandbox)
+    // A failed install leaves no lockfile, and a verdict must still say what it is about.
+    const wasFetched = stop.type !== 'failed' || AFTER_THE_FETCH.includes(stop.failure.kind)
+    const content = seen.content ?? (wasFetched ? await currentContent(spec, context, async () => sandbox) : undefined)
+    return { ...seen, ...named(content), stop }
   }
 
   const after = Object.entries((await dsh.installed()).dependencies)
@@ -54,7 +72,7 @@ export async function addSpec(spec: Spec, scene: Scene, replaces?: string): Prom
   const { commit, integrity } = await lockedResolution(dsh, name)
   return {
     ...seen,
-    content: source.content ?? remoteContent(spec, { version: manifest.version, commit }),
+    ...named(source.content ?? remoteContent(spec, { version: manifest.version, commit })),
     installed: { name, ...packageFactsOf(manifest), commit, integrity, skippedScripts: source.skippedScripts },
   }
 }

@@ -72,6 +72,8 @@ export const installEvidenceSchema = z.object({
   subfolders: names.optional(),
   /** By a spec's text, a name for its exact content, also where its install then failed. */
   contents: z.record(z.string(), z.string()),
+  /** By the same, the spec that installs that content on any machine. */
+  pinned: z.record(z.string(), z.string()).optional(),
   /** The builds that pnpm blocked. They were then allowed, unless the install stopped for them. */
   builds: names,
   /** The refusals of dsh's version gate, each of which was then lifted. */

@@ -90,6 +90,7 @@ async function installAll(scene: Scene): Promise<InstallEvidence> {
     seen.attempts = Math.max(seen.attempts, added.attempts ?? 1)
     seen.builds = [...new Set([...seen.builds, ...(added.builds ?? [])])]
     if (added.content !== undefined) seen.contents[spec.text] = added.content
+    if (added.pinnedSpec !== undefined) seen.pinned = { ...seen.pinned, [spec.text]: added.pinnedSpec }
     return added
   }
 

@@ -22,6 +22,8 @@ export interface Source {
   /** The digest of a local tarball. */
   content?: string
   skippedScripts?: string[]
+  /** Of a repository, also where only its branches could tell. */
+  subfolder?: string
 }
 
 const LOOKUP_TIMEOUT_MS = 60_000
@@ -32,7 +34,7 @@ export async function prepareSource(spec: Spec, sandbox: Sandbox, context: Drive
     if (spec.location.startsWith('file:')) sandbox.options.readable?.push(fileURLToPath(spec.location))
     const { ref, subfolder } = await splitTree(spec, sandbox, context.job.settings)
     const fragment = [ref, subfolder && `path:/${subfolder}`].filter(Boolean).join('&')
-    return { argument: spec.location.replace(/^(?!git:)/, 'git+') + (fragment && `#${fragment}`) }
+    return { argument: spec.location.replace(/^(?!git:)/, 'git+') + (fragment && `#${fragment}`), subfolder }
   }
   // For a bare name pnpm asks for /NAME/latest, which not every registry serves.
   if (spec.kind === 'npm' && spec.location === spec.name) return { argument: `${spec.name}@latest` }

@@ -1,0 +1,130 @@
+import { homedir } from 'node:os'
+import { basename, join } from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { pinnedReproduce } from '../../src/drive/results.ts'
+import { releaseNameOf } from '../../src/harness/release-name.ts'
+import { cachePath } from '../../src/sandbox/cache.ts'
+import { redactorFor } from '../../src/stages/secrets.ts'
+import { pinnedSpec } from '../../src/targets/pinned-spec.ts'
+import { makePlan } from '../../src/targets/plan.ts'
+import { parseSpec } from '../../src/targets/spec.ts'
+import { jobsOf, namesakeHarnesses } from '../../src/vitest/jobs.ts'
+import { writePlugin } from '../support/plugins.ts'
+import { scratchFolders, writeTree } from '../support/scratch.ts'
+
+const scratch = scratchFolders()
+const COMMIT = 'a'.repeat(40)
+const OWN_DSH = '/elsewhere/builds/dsh'
+
+const harnessOf = (name = '1.0.0', fields = {}) => ({
+  name,
+  version: '1.0.0',
+  argv: ['node', `${name}/bin.js`],
+  folder: name,
+  identity: name,
+  ...fields,
+})
+const jobsFor = async (request, fields) =>
+  jobsOf(await makePlan(request), { named: async (name) => harnessOf(name, fields) }, request)
+
+/** The line of the first target, once its install has found `dsh-notes` to be 1.2.0. */
+async function lineOf(request) {
+  const [job] = await jobsFor(request)
+  const pinned = job.spec.kind === 'npm' ? { [job.spec.text]: 'dsh-notes@1.2.0', 'dsh-dock': 'dsh-dock@3.0.0' } : {}
+  return (await redactorFor(job)).text(pinnedReproduce(job, { install: { pinned } }))
+}
+
+test.for([
+  ['dsh-notes@next', 'dsh-notes@1.2.0', 'dsh-notes@1.2.0'],
+  ['@acme/dsh-notes', '@acme/dsh-notes@1.2.0', '@acme/dsh-notes@1.2.0'],
+  ['notes@npm:@acme/dsh-notes@^1', 'notes@1.2.0', 'notes@npm:@acme/dsh-notes@1.2.0'],
+  ['dsh-notes', 'dsh-notes@not a version', undefined],
+  ['acme/notes#main', COMMIT, `github:acme/notes#${COMMIT}`],
+  ['git+https://example.invalid/a.git#v1&path:/b', COMMIT, `git+https://example.invalid/a.git#${COMMIT}&path:/b`],
+  ['https://example.invalid/notes.tgz', 'digest', undefined],
+])('%s with the content %s is pinned as %s', ([text, content, pinned]) => {
+  expect(pinnedSpec(parseSpec(text, scratch()), content)).toBe(pinned)
+})
+
+describe("a catalogue's line", () => {
+  const inFile = (entry) => ({
+    cwd: scratch({
+      'plugins.txt': 'dsh-notes',
+      'targets.yaml': JSON.stringify({ targets: [{ catalogue: 'plugins.txt', ...entry }] }),
+    }),
+  })
+
+  test("needs nothing of the keeper's", async () => {
+    const entry = { dsh: OWN_DSH, smokeTimeoutMs: 60_000, registry: 'http://127.0.0.1:9/', expect: ['pass', 'fail'] }
+    expect(await lineOf(inFile(entry))).toBe('dsh-drive dsh-notes@1.2.0 --dsh 1.0.0 --confine')
+  })
+
+  test('says what the file said, where flags can', async () => {
+    expect(await lineOf(inFile({ with: 'dsh-dock', use: false, confine: false, profile: 'web' }))).toBe(
+      'dsh-drive dsh-notes@1.2.0 --with dsh-dock@3.0.0 --dsh 1.0.0 --profile web --no-use',
+    )
+  })
+
+  test('names the file where they cannot, and is pinned all the same', async () => {
+    const request = inFile({ overrides: { 'dsh-notes': { env: { MODE: 'private' } } } })
+    expect(await lineOf(request)).toBe(
+      'dsh-drive --targets targets.yaml --only dsh-notes --dsh 1.0.0 --spec dsh-notes@1.2.0',
+    )
+    expect((await makePlan({ ...request, only: ['dsh-notes'], spec: 'dsh-notes@1.2.0' })).targets).toMatchObject([
+      { id: 'dsh-notes', spec: { location: 'dsh-notes@1.2.0' }, settings: { env: { MODE: 'private' }, confine: true } },
+    ])
+  })
+
+  test('is relative for a local plugin, however far away the catalogue is', async () => {
+    const folder = scratch()
+    writeTree(folder, { 'plugins.txt': join(folder, writePlugin(folder, 'local')) })
+    const from = (cwd) => lineOf({ cwd, targets: [{ catalogue: join(folder, 'plugins.txt'), dsh: OWN_DSH }] })
+    expect([await from(scratch()), await from('/elsewhere-too/a')]).toEqual([
+      `dsh-drive --catalogue ../${basename(folder)}/plugins.txt --only local --dsh 1.0.0`,
+      'dsh-drive --catalogue plugins.txt --only local --dsh 1.0.0',
+    ])
+  })
+})
+
+test("outside a catalogue a line keeps the user's own dsh and registry", async () => {
+  expect(await lineOf({ cwd: scratch(), targets: ['dsh-notes'], settings: { dsh: OWN_DSH } })).toBe(
+    `dsh-drive dsh-notes@1.2.0 --dsh ${OWN_DSH}`,
+  )
+  const cwd = scratch({ 'targets.yaml': 'targets: [{ spec: dsh-notes, registry: "http://127.0.0.1:9/" }]' })
+  expect(await lineOf({ cwd })).toContain('--targets targets.yaml --only dsh-notes')
+})
+
+test('--spec needs one plugin', async () => {
+  await expect(makePlan({ cwd: scratch(), targets: ['a', 'b'], spec: 'c' })).rejects.toThrow('choose it with --only')
+})
+
+test('a dsh that was found on the machine is named by the release that it is', () => {
+  const folder = scratch({ launcher: 'from deepseek_harness_runtime import main', shim: 'exec node bin.js' })
+  const nameOf = (file) => releaseNameOf(harnessOf('dsh', { version: '0.2.1-rc.2', argv: [join(folder, file)] }))
+  expect(['launcher', 'deepseek-harness-linux-x64', 'shim'].map(nameOf)).toEqual([
+    'pypi:0.2.1rc2',
+    'pypi:0.2.1rc2',
+    '0.2.1-rc.2',
+  ])
+})
+
+test('only a run with a catalogue hides the folders of the machine, and then for all its targets', async () => {
+  const [cwd, other] = [scratch({ 'plugins.txt': 'dsh-notes' }), scratch()]
+  const mine = join(other, writePlugin(other, 'mine'))
+  const text = [`${cwd}/a`, cachePath('b'), `${homedir()}/c`, `${OWN_DSH}/d`, mine].join(' ')
+  const shown = async (...targets) =>
+    (await redactorFor((await jobsFor({ cwd, targets, settings: { dsh: OWN_DSH } }))[0])).text(text)
+  expect(await shown(mine)).toBe(text)
+  expect(await shown(mine, { catalogue: 'plugins.txt' })).toBe(`./a <cache>/b ~/c <dsh>/d ../${basename(other)}/mine`)
+})
+
+test('the names of harnesses hold no path either', async () => {
+  const request = {
+    cwd: scratch({ 'plugins.txt': 'dsh-notes' }),
+    targets: [{ catalogue: 'plugins.txt', dsh: ['/elsewhere/one/dsh', '/elsewhere/two/dsh'] }],
+  }
+  const namesakes = [...namesakeHarnesses(await jobsFor(request), request).values()]
+  const broken = await jobsFor(request, { version: OWN_DSH, unavailable: { code: 'harness-broken', message: '' } })
+  expect(new Set(namesakes).size).toBe(2)
+  expect(JSON.stringify([namesakes, broken.map((it) => [it.harness.version, it.reproduce])])).not.toContain('elsewhere')
+})
