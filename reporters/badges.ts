@@ -21,13 +21,13 @@ export function badgesOf({ rows }: Pick<Matrix, 'rows'>): Map<string, Badge> {
     const only = own.length === 1 ? own[0] : undefined
     const message =
       only?.verdict ?? own.map((row) => `${columnOf(row).replace(/^dsh /, '')} ${row.verdict}`).join(' | ')
-    badges.set(fileNameOf(name), { schemaVersion: 1, label: only ? columnOf(only) : 'dsh', message, color })
+    badges.set(badgeFileOf(name), { schemaVersion: 1, label: only ? columnOf(only) : 'dsh', message, color })
   }
   return badges
 }
 
 /** It depends on the id alone, so a badge's address never changes; the digest keeps ids apart that look alike. */
-function fileNameOf(id: string): string {
+export function badgeFileOf(id: string): string {
   if (/^[a-z\d][a-z\d._-]{0,99}$/.test(id)) return `${id}.json`
   const slug =
     id

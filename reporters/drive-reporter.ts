@@ -4,6 +4,7 @@ import { assembleRecord } from '../src/record/assemble.ts'
 import { compareMatrices, hasVerdict } from '../src/record/compare.ts'
 import { exitCodeOf } from '../src/record/exit-code.ts'
 import { toFinding } from '../src/record/findings.ts'
+import { withHistory } from '../src/record/history.ts'
 import { matrixOf, rowOf, type Matrix, type MatrixRow, type RowPlacement } from '../src/record/matrix.ts'
 import { recordSchema, type DriveRecord } from '../src/record/record.ts'
 import { DEFAULT_OUT, ReportStore } from '../src/record/store.ts'
@@ -128,7 +129,8 @@ export class DriveReporter implements Reporter {
     if (comparison && shard) comparison.gone = []
     const comparable = baseline && all.filter((drive) => hasVerdict(drive.baseline?.verdict)).length
     const durationMs = Date.now() - this.#startedAt
-    const matrix = (this.matrix = matrixOf(judged, { durationMs, skipped, shard: shard && { ...shard, comparable } }))
+    const ofThisRun = matrixOf(judged, { durationMs, skipped, shard: shard && { ...shard, comparable } })
+    const matrix = (this.matrix = await withHistory(ofThisRun, this.#store, baseline))
     // That nothing was compared is no single test's failure, so vitest would not know.
     if (baseline && !this.#vitest?.config.watch) process.exitCode ||= exitCodeOf(matrix)
     const markdown = await publishMatrix(this.#store, matrix, comparison)

@@ -1,4 +1,5 @@
 import { isAsExpected, nameOf, type Matrix, type MatrixRow } from '../src/record/matrix.ts'
+import type { Verdict } from '../src/record/verdict.ts'
 
 /** A matrix with a line per target and a column per harness and profile. */
 export interface Grid {
@@ -39,6 +40,15 @@ export function verdictLabel(row: MatrixRow): string {
     ...(row.reused ? ['reused'] : []),
   ]
   return marks.length > 0 ? `${row.verdict} (${marks.join(', ')})` : row.verdict
+}
+
+/** The totals of each column. */
+export function totalsOf({ columns, lines }: Grid): Record<Verdict, number>[] {
+  return columns.map((_, index) => {
+    const totals = { pass: 0, fail: 0, partial: 0, unknown: 0 }
+    for (const row of lines.map(({ cells }) => cells[index])) if (row) totals[row.verdict]++
+    return totals
+  })
 }
 
 export function totalsLine({ totals, skipped = [] }: Matrix): string {

@@ -1,13 +1,17 @@
+import { breaksOf, type Break } from '../src/record/breaks.ts'
 import { caseOutcome, type CaseResult } from '../src/record/case-result.ts'
 import type { Comparison } from '../src/record/compare.ts'
 import type { Finding } from '../src/record/findings.ts'
 import { isAsExpected, nameOf, type Matrix, type MatrixRow } from '../src/record/matrix.ts'
 import { stageResultsOf, type DriveRecord, type Stages } from '../src/record/record.ts'
+import { packageOfTarget } from '../src/record/revision.ts'
+import { verdictSchema } from '../src/record/verdict.ts'
 import { counted, duration, listed } from '../src/support/wording.ts'
-import { groupByCause, namesOf } from './causes.ts'
+import { CAUSE_HEADINGS, causeLines, groupByCause, namesOf, releasesOf, type CauseGroup } from './causes.ts'
 import { CHANGE_HEADINGS, changeLines, comparedLine } from './changes.ts'
-import { columnOf, gridOf, totalsLine, verdictLabel } from './grid.ts'
-import { USED_HEADINGS, usedOf } from './used.ts'
+import { columnOf, gridOf, totalsLine, totalsOf, verdictLabel, type Grid } from './grid.ts'
+import { breakText, day, moment, packageText, sinceText } from './history.ts'
+import { usedOf } from './used.ts'
 
 const MARKS = { pass: '✅', fail: '❌', partial: '⚠️', unknown: '❔' }
 
@@ -18,40 +22,48 @@ export const renderStored = (stored: DriveRecord | Matrix): string =>
 
 export function renderMatrix(matrix: Matrix, comparison?: Comparison): string {
   const { rows, skipped = [], shard } = matrix
-  const shared = groupByCause(rows).filter((group) => group.rows.length > 1)
+  const shared = groupByCause(rows).filter((group) => namesOf(group).length > 1)
+  const grid = gridOf(matrix)
+  const breaks = breaksOf(matrix)
+  const breakOf = new Map(breaks.map((it) => [it.row, it]))
   const attention = rows.filter((row) => row.verdict !== 'pass' || !isAsExpected(row))
   const ofShard = shard ? `, shard ${shard.index} of ${shard.count}` : ''
   return blocks(
     '# dsh-drive matrix',
-    `**${totalsLine(matrix)}** in ${duration(matrix.durationMs)} (${code(matrix.id)}, ${text(matrix.createdAt)}${ofShard})`,
+    `**${totalsLine(matrix)}** in ${duration(matrix.durationMs)} (${code(matrix.id)}, ${text(moment(matrix.createdAt))}${ofShard})`,
+    grid.columns.length > 1 && totalsTable(grid),
     comparison && renderComparison(comparison),
-    gridTable(matrix),
+    ...releasesOf(breaks).flatMap(({ harness, summary, causes }) => [
+      `## What dsh ${text(harness)} breaks`,
+      text(summary),
+      causeTable(causes),
+    ]),
+    (comparison || breaks.length > 0) && '## Every target',
+    gridTable(grid),
+    usedOf(matrix).advice,
     shared.length > 0 && '## Shared causes',
-    shared.length > 0 &&
-      table(
-        ['Drives', 'dsh', 'Finding', 'Cause', 'Targets'],
-        shared.map((group) => [
-          String(group.rows.length),
-          text(group.harness ?? ''),
-          text(group.code),
-          text(group.cause),
-          text(listed(namesOf(group))),
-        ]),
-      ),
+    shared.length > 0 && causeTable(shared),
     attention.length > 0 && '## Causes and fixes',
-    attention.map(rowSection).join('\n\n'),
-    usedSection(matrix),
+    attention.map((row) => rowSection(row, breakOf.get(row))).join('\n\n'),
     ...rows.map((row) => row.cases && caseSection(`Cases of ${nameOf(row)} on ${columnOf(row)}`, row.cases)),
     skipped.length > 0 && '## Skipped',
     skipped.map(({ id, reason }) => `- ${text(id)}: ${text(reason)}`).join('\n'),
   )
 }
 
-function usedSection(matrix: Matrix): string | false {
-  const { lines, advice } = usedOf(matrix)
-  const cells = lines.map((line) => line.map(text))
-  return lines.length > 0 && blocks('## What was used', table(USED_HEADINGS, cells), advice).trimEnd()
+function totalsTable(grid: Grid): string {
+  const lines = totalsOf(grid).map((totals, index) => [
+    text(grid.columns[index] ?? ''),
+    ...verdictSchema.options.map((verdict) => String(totals[verdict])),
+  ])
+  return table(['On', ...verdictSchema.options.map((verdict) => `${MARKS[verdict]} ${verdict}`)], lines)
 }
+
+const causeTable = (groups: CauseGroup[]): string =>
+  table(
+    CAUSE_HEADINGS,
+    causeLines(groups).map((line) => line.map(text)),
+  )
 
 function callsSection({ results = [], used = '' }: NonNullable<Stages['use']>): string | false {
   const rows = results.map(({ kind, name, outcome, input = '', detail = '' }) =>
@@ -75,6 +87,7 @@ function renderComparison(comparison: Comparison): string {
 export function renderRecord(record: DriveRecord): string {
   const { run, target, stages, verdict, verdictReason, findings = [], added, costs = {}, reproduce } = record
   const { resolved } = target
+  const { commit } = packageOfTarget(target)
   const results = stageResultsOf(record)
   const costList = Object.entries(costs).map(([name, value]) => `${name} ${String(value)}`)
   const additions = Object.entries({ rows: added?.rows, tools: added?.tools, commands: added?.commands })
@@ -83,8 +96,9 @@ export function renderRecord(record: DriveRecord): string {
     `Reason: ${text(verdictReason)}`,
     [
       `- Target: ${code(target.spec)}${resolved ? `, installed as ${code(`${resolved.packageName}@${resolved.packageVersion}`)}` : ''}`,
+      ...(commit ? [`- Commit: ${code(commit)}`] : []),
       `- On: ${text(columnOf({ harness: run.harnessVersion, profile: run.profile }))}, Node ${text(run.node)}, ${text(run.platform)}`,
-      `- Run: ${code(run.runId)}, ${text(run.startedAt)}, ${duration(run.durationMs)}`,
+      `- Run: ${code(run.runId)}, ${text(moment(run.startedAt))}, ${duration(run.durationMs)}`,
       ...additions.flatMap(([kind, names = []]) =>
         names.length > 0 ? [`- Adds ${kind}: ${names.map(code).join(', ')}`] : [],
       ),
@@ -113,27 +127,29 @@ export function renderRecord(record: DriveRecord): string {
   )
 }
 
-function gridTable(matrix: Matrix): string {
-  const { columns, lines } = gridOf(matrix)
-  const verdict = (row: MatrixRow): string => `${MARKS[row.verdict]} ${verdictLabel(row)}`
-  if (columns.length > 1) {
-    const cell = (row: MatrixRow | undefined): string =>
-      row
-        ? `${verdict(row)}${row.verdict !== 'pass' && row.findings?.[0] ? `: ${text(row.findings[0].code)}` : ''}`
-        : ''
-    return table(
-      ['Target', ...columns.map(text)],
-      lines.map(({ name, cells }) => [text(name), ...cells.map(cell)]),
-    )
+function gridTable({ columns, lines }: Grid): string {
+  const cell = (row: MatrixRow | undefined): string => {
+    if (!row) return ''
+    const worst = columns.length > 1 && row.verdict !== 'pass' && row.findings?.[0]
+    return `${MARKS[row.verdict]} ${verdictLabel(row)}${worst ? `: ${text(worst.code)}` : ''}`
   }
+  const facts: Record<string, (row: MatrixRow) => string | undefined> = {
+    Package: packageText,
+    Date: ({ date }) => date && day(date),
+    Used: ({ used }) => used,
+    ...(columns.length === 1 && {
+      Profile: ({ profileUsed }) => profileUsed,
+      Time: ({ durationMs }) => duration(durationMs),
+      Summary: ({ summary }) => summary,
+    }),
+  }
+  const shown = Object.entries(facts).filter(([, of]) => lines.some(({ cells }) => cells.some((row) => row && of(row))))
   return table(
-    ['Target', text(columns[0] ?? 'dsh'), 'Profile', 'Time', 'Summary'],
-    matrix.rows.map((row) => [
-      text(nameOf(row)),
-      verdict(row),
-      text(row.profileUsed ?? ''),
-      duration(row.durationMs),
-      text(row.summary),
+    ['Target', ...columns.map(text), ...shown.map(([title]) => title)],
+    lines.map(({ name, cells }) => [
+      text(name),
+      ...cells.map(cell),
+      ...shown.map(([, of]) => text([...new Set(cells.flatMap((row) => (row && of(row)) || []))].join(' / '))),
     ]),
   )
 }
@@ -157,10 +173,17 @@ export function caseSection(title: string, results: CaseResult[]): string {
   ).trimEnd()
 }
 
-function rowSection(row: MatrixRow): string {
+function rowSection(row: MatrixRow, broken: Break | undefined): string {
   const findings = row.findings?.map(findingItem) ?? [`- ${text(row.summary)}`]
   const expected = isAsExpected(row) || row.expect === undefined ? [] : [`- Expected: ${text(row.expect.join(' or '))}`]
-  const items = [...findings, ...expected, ...(row.reproduce ? [`- Reproduce: ${code(row.reproduce)}`] : [])]
+  const tested = [packageText(row), row.date && `on ${day(row.date)}`].filter(Boolean).join(' ')
+  const story = [tested && `Tested ${tested}.`, broken && breakText(broken), sinceText(row)]
+  const items = [
+    ...findings,
+    ...expected,
+    ...story.flatMap((it) => (it ? [`- ${text(it)}`] : [])),
+    ...(row.reproduce ? [`- Reproduce: ${code(row.reproduce)}`] : []),
+  ]
   return `### ${text(nameOf(row))} on ${text(columnOf(row))}: ${verdictLabel(row)}\n\n${items.join('\n')}`
 }
 

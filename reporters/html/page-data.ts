@@ -5,26 +5,56 @@ import type { Verdict } from '../../src/record/verdict.ts'
 export interface PageCell {
   verdict: Verdict
   label: string
-  code?: string
-  /** An index into `causes`. */
+  /** How many notes a pass has. */
+  notes?: number
+  /** Of all its findings, worst first. */
+  codes: string[]
+  /** Indexes into `causes`: why it does not pass, and why it is worse than on the harness before. */
   cause?: number
+  worse?: number
   summary: string
-  /** How much was used, unless the cell shows a summary that says so. */
   used?: string
+  since?: string
   /** The id of the element that holds its `PageDetails`. */
   details: string
 }
 
+export interface PageLine {
+  name: string
+  spec: string
+  /** The package with its version or commit, and the day. */
+  tested: string
+  day: string
+  cells: (PageCell | null)[]
+}
+
+/** A `key` goes into addresses, so it is the same in every run. */
 export interface PageList {
-  columns: string[]
-  causes: { text: string; count: number }[]
-  lines: { name: string; spec: string; cells: (PageCell | null)[] }[]
+  columns: { key: string; title: string }[]
+  causes: { key: string; text: string }[]
+  lines: PageLine[]
+}
+
+export interface PageStage {
+  name: string
+  status: string
+  tone: Verdict | 'skipped'
+  /** A call, a case or a test file of the stage above. */
+  isPart?: boolean
+  time: string
+  summary: string
+  output: string
 }
 
 export interface PageDetails {
+  /** The first harness that breaks it, and since when it fails. */
+  story: string[]
   facts: [string, string][]
   findings: Finding[]
-  stages: { name: string; status: string; time: string; summary: string; output: string }[]
-  /** `image` is the id of the element that holds the PNG's address, or null when there was no room for it. */
-  screenshots: { title: string; image: string | null }[]
+  reproduce?: string
+  /** The file in badges/. */
+  badge: string
+  stages: PageStage[]
+  /** `image` is the id of the element that holds the PNG, if there was room for it. `path` is from the page. */
+  screenshots: { title: string; path: string; image?: string }[]
 }

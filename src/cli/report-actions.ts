@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs'
+import { CAUSE_HEADINGS, causeLines, regressionCauses } from '../../reporters/causes.ts'
 import { CHANGE_HEADINGS, changeLines } from '../../reporters/changes.ts'
 import { renderColumns } from '../../reporters/columns.ts'
 import { appendJobSummary } from '../../reporters/github.ts'
@@ -8,6 +9,7 @@ import { renderChanges, renderSummary, reportLine } from '../../reporters/termin
 import { compareMatrices } from '../record/compare.ts'
 import { UsageError } from '../support/errors.ts'
 import { exitCodeOf, exitCodeOfDiff } from '../record/exit-code.ts'
+import { withHistory } from '../record/history.ts'
 import type { Matrix } from '../record/matrix.ts'
 import { mergeRuns } from '../record/merge.ts'
 import { DEFAULT_OUT, namedMatrix, ReportStore } from '../record/store.ts'
@@ -24,13 +26,13 @@ export async function diff(before: string, after: string, { out = DEFAULT_OUT, j
   const store = new ReportStore(out)
   const { comparison } = compareMatrices(await sideOf(before, store), await sideOf(after, store))
   const lines = changeLines(comparison)
+  const causes = causeLines(regressionCauses(comparison))
+  const tables = [
+    lines.length > 0 && renderColumns([CHANGE_HEADINGS, ...lines]),
+    causes.length > 0 && `Regressions by cause\n${renderColumns([CAUSE_HEADINGS, ...causes])}`,
+  ]
   if (json) printJson(comparison)
-  else
-    console.log(
-      [...(lines.length > 0 ? [renderColumns([CHANGE_HEADINGS, ...lines])] : []), renderChanges(comparison)].join(
-        '\n\n',
-      ),
-    )
+  else console.log([...tables, renderChanges(comparison)].filter(Boolean).join('\n\n'))
   process.exitCode = exitCodeOfDiff(comparison)
 }
 
@@ -55,7 +57,7 @@ export async function merge(
   const baseline = flags.baseline === undefined ? undefined : await namedMatrix(flags.baseline, store)
   const merged = await mergeRuns(folders, store)
   const { comparison, rows = merged.rows } = baseline ? compareMatrices(baseline, await store.withPackages(merged)) : {}
-  const matrix = { ...merged, rows }
+  const matrix = await withHistory({ ...merged, rows }, store, baseline)
   const markdown = await publishMatrix(store, matrix, comparison)
   if (process.env.GITHUB_ACTIONS === 'true') await appendJobSummary(markdown)
   if (json) printJson(matrix)

@@ -1,5 +1,5 @@
 import { compare, valid } from 'semver'
-import { nameOf, type MatrixRow } from './matrix.ts'
+import { nameOf, type MatrixRow, type PastRow } from './matrix.ts'
 import { isWorse } from './verdict.ts'
 
 export type TargetKey = Pick<MatrixRow, 'id' | 'target' | 'package'> & Partial<Pick<MatrixRow, 'kind'>>
@@ -12,10 +12,10 @@ const VERSION = /\d{1,16}\.\d{1,16}\.\d{1,16}(?:-[\w.-]+)?(?:\+[\w.-]+)?/g
  * Finds a drive's earlier row: that of the same target and profile and, where there is a choice, harness.
  * `present` is all the targets of the later run.
  */
-export function rowFinder(
-  rows: readonly MatrixRow[],
+export function rowFinder<Row extends PastRow>(
+  rows: readonly Row[],
   present: readonly TargetKey[] = [],
-): (key: RowKey) => MatrixRow | undefined {
+): (key: RowKey) => Row | undefined {
   const rowsOf = targetFinder(rows, present)
   return (key) => {
     const { harness, harnessName, profile } = key
@@ -28,11 +28,14 @@ export function rowFinder(
 }
 
 /** A target's rows: by its name, else by its spec at another version, else by its package. */
-function targetFinder(rows: readonly MatrixRow[], present: readonly TargetKey[]): (key: TargetKey) => MatrixRow[] {
+function targetFinder<Row extends PastRow>(
+  rows: readonly Row[],
+  present: readonly TargetKey[],
+): (key: TargetKey) => Row[] {
   const byName = Map.groupBy(rows, nameOf)
   const bySpec = Map.groupBy(rows, ({ target }) => target)
   // dsh-test-drive's rows have no id, and a catalogue's entry goes by its spec while another shares its name.
-  const named = ({ id, target }: TargetKey): MatrixRow[] | undefined =>
+  const named = ({ id, target }: TargetKey): Row[] | undefined =>
     byName.get(id ?? target) ?? byName.get(target) ?? (id === target ? bySpec.get(target) : undefined)
   const byUnversioned = Map.groupBy(rows, unversioned)
   // A fork has the package name of its original, so a row is not offered while its own target is still there.
@@ -69,7 +72,7 @@ function versionOf({ target }: TargetKey): string | undefined {
 }
 
 /** Of several versions, the one that `key` is an upgrade of. A spec with no version stands for the newest. */
-function ofNearestVersion(rows: MatrixRow[], key: TargetKey): MatrixRow[] {
+function ofNearestVersion<Row extends PastRow>(rows: Row[], key: TargetKey): Row[] {
   const wanted = versionOf(key)
   const order = (a: string | undefined, b: string | undefined): number =>
     a && b ? compare(a, b) : Number(a === undefined) - Number(b === undefined)
@@ -79,7 +82,7 @@ function ofNearestVersion(rows: MatrixRow[], key: TargetKey): MatrixRow[] {
 }
 
 /** Of rows that asked for another profile, those that stand for this one. `auto` takes whichever works. */
-function inProfile(rows: MatrixRow[], profile: string | undefined): MatrixRow[] {
+function inProfile<Row extends PastRow>(rows: Row[], profile: string | undefined): Row[] {
   if (profile !== 'auto') return rows.filter(({ profileUsed }) => profileUsed === profile)
   return rows.filter(
     (row) => !rows.some((other) => other.harness === row.harness && isWorse(row.verdict, other.verdict)),

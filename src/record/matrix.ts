@@ -12,6 +12,8 @@ import {
   targetKindSchema,
   type DriveRecord,
 } from './record.ts'
+import { packageOfTarget, revisionSchema, type Revision } from './revision.ts'
+import { sinceSchema } from './since.ts'
 import { meetsExpectation, verdictSchema, worstFirst } from './verdict.ts'
 
 export const matrixIdSchema = z.string().regex(/^tdm_[\da-f]{24}$/)
@@ -29,6 +31,10 @@ const rowSchema = z.looseObject({
   id: z.string().optional(),
   /** The name in its package.json. */
   package: z.string().optional(),
+  ...revisionSchema.shape,
+  /** When it was driven, and by which version of dsh-drive. */
+  date: z.string().optional(),
+  driveVersion: z.string().optional(),
   runId: runIdSchema.optional(),
   /** The drive's place in the plan, which keeps merged shards in order. */
   index: z.int().optional(),
@@ -54,7 +60,21 @@ const rowSchema = z.looseObject({
   baselineChecked: checkedSchema.optional(),
   /** The record comes from an earlier run. */
   reused: z.boolean().optional(),
+  /** Of a `fail` or a `partial`. */
+  since: sinceSchema.optional(),
 })
+
+/** What a history needs of an earlier row. The rest is dropped as it is read. */
+export const pastRowSchema = z.object(rowSchema.shape).omit({
+  findings: true,
+  cases: true,
+  summary: true,
+  reproduce: true,
+  used: true,
+  expect: true,
+  baselineChecked: true,
+})
+export type PastRow = z.infer<typeof pastRowSchema>
 
 const count = z.int().min(0)
 
@@ -85,6 +105,7 @@ export interface RowPlacement {
 
 export function rowOf(record: DriveRecord, { baseline, ...placement }: RowPlacement): MatrixRow {
   const findings = record.findings ?? []
+  const recorded = recordedFieldsOf(record)
   return {
     target: record.target.spec,
     kind: record.target.kind,
@@ -94,7 +115,8 @@ export function rowOf(record: DriveRecord, { baseline, ...placement }: RowPlacem
     durationMs: record.run.durationMs,
     summary: record.verdictReason,
     id: record.target.id,
-    package: record.target.resolved?.packageName ?? baseline?.package,
+    ...recorded,
+    package: recorded.package ?? baseline?.package,
     runId: record.run.runId,
     harness: record.run.harnessVersion,
     profileUsed: record.run.profile,
@@ -107,6 +129,14 @@ export function rowOf(record: DriveRecord, { baseline, ...placement }: RowPlacem
     cases: record.stages.cases?.results,
     reproduce: record.reproduce,
   }
+}
+
+/** What was tested, when, and by what. */
+export function recordedFieldsOf({
+  target,
+  run,
+}: DriveRecord): Pick<MatrixRow, 'package' | keyof Revision | 'date' | 'driveVersion'> {
+  return { ...packageOfTarget(target), date: run.finishedAt, driveVersion: run.pluginVersion }
 }
 
 export function baselineFields({ verdict, checked }: Baseline): Pick<MatrixRow, 'baseline' | 'baselineChecked'> {
@@ -137,7 +167,7 @@ export function matrixOf(rows: MatrixRow[], rest: Pick<Matrix, 'durationMs' | 's
   }
 }
 
-export const nameOf = (row: MatrixRow): string => row.id ?? row.target
+export const nameOf = (row: Pick<MatrixRow, 'id' | 'target'>): string => row.id ?? row.target
 
 /** Rows that dsh-test-drive wrote have no expectation, so they are expected to pass. */
 export const isAsExpected = (row: Pick<MatrixRow, 'verdict' | 'asExpected'>): boolean =>

@@ -5,7 +5,8 @@ import { annotationsOf } from '../../reporters/github.ts'
 import { renderMatrix } from '../../reporters/markdown.ts'
 import { renderSummary } from '../../reporters/terminal.ts'
 import { compareMatrices } from '../../src/record/compare.ts'
-import { madeUpMatrix, madeUpRow } from '../support/records.ts'
+import { skippedStage } from '../../src/record/assemble.ts'
+import { fromNpm, madeUpMatrix, madeUpRow } from '../support/records.ts'
 
 const lostExport = (name) => [
   { code: 'import-failed', message: `${name} imports x`, cause: 'it imports the removed export x' },
@@ -19,13 +20,62 @@ const TWO_HARNESSES = madeUpMatrix(
 
 test('several harnesses make a grid, and failures are grouped by cause', () => {
   const markdown = renderMatrix(TWO_HARNESSES)
-  expect(markdown).toContain(
-    '| Target | dsh 1.0.0 | dsh 2.0.0 |\n| --- | --- | --- |\n| a | ✅ pass | ❌ fail: import-failed |',
-  )
+  expect(markdown).toContain('| Target | dsh 1.0.0 | dsh 2.0.0 |')
+  expect(markdown).toContain('| a | ✅ pass | ❌ fail: import-failed |')
+  expect(markdown).toContain('| dsh 1.0.0 | 3 | 0 | 0 | 0 |\n| dsh 2.0.0 | 1 | 2 | 0 | 0 |')
   expect(markdown).toContain('| 2 | 2.0.0 | import-failed | it imports the removed export x | a, b |')
   expect(renderSummary(TWO_HARNESSES)).toMatch(
     /2 drives \(a, b\).* on dsh 2.0.0\n +import-failed: it imports the removed export x/,
   )
+})
+
+test('a row says what was tested, when, and how much of it was used', () => {
+  const commit = '4f2a9c1'.padEnd(40, '0')
+  const { resolved } = fromNpm('dsh-notes', '1.2.0')
+  const options = {
+    target: { kind: 'repo', resolved: { ...resolved, commit } },
+    run: { finishedAt: '2030-03-04T23:30:00.000Z' },
+    stages: { use: { ...skippedStage(''), used: '1 of 2 tools answered' } },
+  }
+  const neverInstalled = madeUpRow('b', 'fail', { target: { kind: 'npm', content: '@acme/dsh-b@2.0.0' } })
+  const markdown = renderMatrix(madeUpMatrix([madeUpRow('a', 'pass', options), neverInstalled]))
+  expect(markdown).toContain('| Target | dsh 1.0.0 | Package | Date | Used |')
+  expect(markdown).toContain('| a | ✅ pass | dsh-notes 1.2.0 (4f2a9c1) | 4 Mar 2030 | 1 of 2 tools answered |')
+  expect(markdown).toContain('- Tested @acme/dsh-b 2.0.0 on ')
+})
+
+test('a new dsh gets one table of what it breaks, by the number of plugins', () => {
+  const onBoth = (id, before, after, profile = 'auto') => [
+    madeUpRow(id, after, { harness: '2.0.0', profile }),
+    madeUpRow(id, before, { profile }),
+  ]
+  const rare = [{ code: 'service-missing', message: 'it waits', cause: 'waits for y' }]
+  const rows = [
+    ...['web', 'headless', 'other'].flatMap((profile) => onBoth('thrice', 'pass', rare, profile)),
+    ...['a', 'b'].flatMap((id) => onBoth(id, 'pass', lostExport(id))),
+    ...onBoth('was-broken', 'fail', lostExport('was-broken')),
+  ]
+  const markdown = renderMatrix(madeUpMatrix(rows))
+  expect(markdown).toContain(`## What dsh 2.0.0 breaks
+
+3 targets are worse than on dsh 1.0.0.
+
+| Targets | dsh | Finding | Cause | Which |
+| --- | --- | --- | --- | --- |
+| 2 | 2.0.0 | import-failed | it imports the removed export x | a, b |
+| 1 | 2.0.0 | service-missing | waits for y | thrice |
+
+`)
+  expect(markdown).toContain('- dsh 2.0.0 is the first that breaks it: it passes on 1.0.0.')
+})
+
+test("messages that differ only in the plugin's own name are one cause", () => {
+  const rows = Object.entries({ a: 'dsh-a', b: '@acme/dsh-b', c: 'dsh-c-lib' }).map(([id, named]) =>
+    madeUpRow(id, [{ code: 'client-broken', message: `${named}: failed` }], {
+      target: fromNpm(id === 'c' ? 'dsh-c' : named, '1.0.0'),
+    }),
+  )
+  expect(renderMatrix(madeUpMatrix(rows))).toContain('| 2 | 1.0.0 | client-broken | \\<plugin\\>: failed | a, b |')
 })
 
 const summaryOf = (...args) => stripVTControlCharacters(renderSummary(...args))

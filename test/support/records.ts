@@ -7,19 +7,29 @@ const CODES = { fail: 'apply-failed', partial: 'unload-leak', unknown: 'network'
 
 /**
  * The record and the row of a drive that never took place. `outcome` is a verdict, or the faults that lead to one.
- * `stages` goes into the record, and further options into the row.
+ * `stages`, `target` and `run` go into the record, and further options into the row.
  */
-export function madeUpDrive(id, outcome = 'pass', { harness = '1.0.0', spec = `./${id}`, stages, ...placement } = {}) {
+export function madeUpDrive(
+  id,
+  outcome = 'pass',
+  { harness = '1.0.0', spec = `./${id}`, stages, target, run, ...placement } = {},
+) {
   const ofVerdict = outcome === 'pass' ? [] : [{ code: CODES[outcome], message: `${id} is ${outcome}` }]
   const record = assembleRecord({
-    target: { id, kind: 'path', spec },
-    run: { harnessVersion: harness, profile: 'headless' },
+    target: { id, kind: 'path', spec, ...target },
+    run: { harnessVersion: harness, profile: 'headless', ...run },
     stages,
     findings: (Array.isArray(outcome) ? outcome : ofVerdict).map((fault) => toFinding(fault, fault.stage ?? 'smoke')),
     reproduce: `dsh-drive ${spec}`,
   })
   return { record, row: rowOf(record, { index: 0, profile: 'auto', expect: ['pass'], ...placement }) }
 }
+
+/** The `target` of a made-up drive that installed this from npm. */
+export const fromNpm = (packageName, packageVersion) => ({
+  kind: 'npm',
+  resolved: { packageName, packageVersion, hasBundleManifest: true },
+})
 
 export const madeUpRow = (...args) => madeUpDrive(...args).row
 

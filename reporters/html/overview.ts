@@ -1,0 +1,67 @@
+// The top of the page. Every figure counts targets, and links to the list of them.
+import { verdictSchema } from '../../src/record/verdict.ts'
+import { counted, listed } from '../../src/support/wording.ts'
+import { namesOf, type CauseGroup, type Release } from '../causes.ts'
+import { totalsOf, type Grid } from '../grid.ts'
+import { causeKeyOf, columnsOf } from './list.ts'
+import { escaped } from './markup.ts'
+
+const CAUSES_AT_FIRST = 5
+const NAMES_PER_CAUSE = 2
+
+const link = (filters: Record<string, string>, content: string): string =>
+  `<a href="#${escaped(new URLSearchParams(filters).toString())}">${content}</a>`
+
+export function totalsMarkup(grid: Grid): string {
+  const totals = totalsOf(grid)
+  const cards = columnsOf(grid).map(({ key, title }, index) => {
+    const counts = verdictSchema.options.map((verdict) => [verdict, totals[index]?.[verdict] ?? 0] as const)
+    const present = counts.filter(([, count]) => count > 0)
+    const bar = present.map(([verdict, count]) => `<i class="${verdict}" style="flex-grow:${count}"></i>`)
+    const figures = present.map(
+      ([verdict, count]) => `<li class="${verdict}">${link({ dsh: key, verdict }, `<b>${count}</b> ${verdict}`)}</li>`,
+    )
+    return `<section class="card" aria-labelledby="card-${index}"><h2 id="card-${index}">${escaped(title)}</h2>
+<div class="bar">${bar.join('')}</div><ul>${figures.join('')}</ul></section>`
+  })
+  return `<div class="cards">${cards.join('\n')}</div>`
+}
+
+export function causesMarkup(groups: CauseGroup[], releases: Release[], showsHarness: boolean): string {
+  const shared = groups.filter((group) => namesOf(group).length > 1)
+  return [
+    ...releases.map(({ harness, summary, causes }, index) =>
+      section(`What dsh ${harness} breaks`, summary, index === 0, causeTable(causes, { worse: '1' }, false)),
+    ),
+    shared.length > 0
+      ? section(
+          'Shared causes',
+          `${counted(shared.length, 'cause')} that more than one target has.`,
+          true,
+          causeTable(shared, {}, showsHarness),
+        )
+      : '',
+  ].join('\n')
+}
+
+const section = (title: string, summary: string, isOpen: boolean, content: string): string =>
+  `<details class="causes" aria-label="${escaped(title)}"${isOpen ? ' open' : ''}>
+<summary><h2>${escaped(title)}</h2> <span class="quiet">${escaped(summary)}</span></summary>${content}</details>`
+
+function causeTable(groups: CauseGroup[], filters: Record<string, string>, showsHarness: boolean): string {
+  const rows = groups.map((group, index) => {
+    const names = namesOf(group)
+    const cells = [
+      `<td class="count">${names.length}</td>`,
+      showsHarness ? `<td class="harness">${escaped(group.harness ?? '')}</td>` : '',
+      `<td class="code"><code>${escaped(group.code)}</code></td>`,
+      `<td class="cause">${link({ cause: causeKeyOf(group), ...filters }, escaped(group.cause))}</td>`,
+      `<td class="which quiet">${escaped(listed(names, NAMES_PER_CAUSE))}</td>`,
+    ]
+    return `<tr${index < CAUSES_AT_FIRST ? '' : ' hidden'}>${cells.join('')}</tr>`
+  })
+  const headings = ['Targets', ...(showsHarness ? ['dsh'] : []), 'Finding', 'Cause', 'Which']
+  const more = `<button type="button" class="all-causes">Show all ${groups.length} causes</button>`
+  return `<table><thead><tr>${headings.map((it) => `<th scope="col">${it}</th>`).join('')}</tr></thead>
+<tbody>${rows.join('\n')}</tbody></table>${groups.length > CAUSES_AT_FIRST ? more : ''}`
+}

@@ -1,0 +1,105 @@
+/// <reference lib="dom" />
+import type { PageCell, PageLine, PageList } from '../page-data.ts'
+import type { Address } from './address.ts'
+import type { Dom } from './dom.ts'
+
+export interface TargetGrid {
+  show: (lines: PageLine[]) => void
+  focusFirst: () => void
+}
+
+export function targetGrid({ byId, make, wrappable, chip }: Dom, address: Address, list: PageList): TargetGrid {
+  const LINES_AT_ONCE = 200
+  const STEPS: Record<string, [rows: number, columns: number]> = {
+    ArrowUp: [-1, 0],
+    ArrowDown: [1, 0],
+    ArrowLeft: [0, -1],
+    ArrowRight: [0, 1],
+  }
+  const { columns } = list
+  const body = byId<HTMLTableSectionElement>('lines')
+  let lines: PageLine[] = []
+
+  function cellOf(name: string, cell: PageCell | null, index: number): HTMLElement {
+    const { key = '', title = '' } = columns[index] ?? {}
+    if (!cell) return make('td', {})
+    const button = Object.assign(chip('button', cell), {
+      tabIndex: -1,
+      onclick: () => address.go(address.with({ plugin: name, on: key })),
+    })
+    const isAlone = columns.length === 1
+    const code = cell.verdict === 'pass' ? undefined : cell.codes[0]
+    const message = code ? cell.summary.replace(`${code}: `, '') : cell.summary
+    const lead = [cell.worse !== undefined && 'breaks here', cell.since && `since ${cell.since}`].filter(Boolean)
+    const used = isAlone && message.includes(cell.used ?? '') ? undefined : cell.used
+    return make(
+      'td',
+      {},
+      !isAlone && make('span', { className: 'column' }, title),
+      button,
+      code !== undefined && make('code', {}, code),
+      lead.length > 0 && make('span', { className: 'why when' }, lead.join(' · ')),
+      isAlone && make('span', { className: 'why' }, message),
+      used !== undefined && make('span', { className: 'why' }, used),
+    )
+  }
+
+  function showMore(): void {
+    for (const { name, spec, tested, day, cells } of lines.slice(body.rows.length, body.rows.length + LINES_AT_ONCE)) {
+      const href = `#${new URLSearchParams({ plugin: name }).toString()}`
+      const link = make('a', { href, title: spec, tabIndex: -1 }, ...wrappable(name))
+      const about = make(
+        'span',
+        { className: 'why' },
+        ...wrappable(tested.startsWith(`${name} `) ? tested.slice(name.length + 1) : tested),
+        tested !== '' && day !== '' && ' · ',
+        make('time', {}, day),
+      )
+      const heading = make('th', { scope: 'row' }, link, about)
+      body.append(make('tr', {}, heading, ...cells.map((cell, index) => cellOf(name, cell, index))))
+    }
+    byId('more').hidden = body.rows.length === lines.length
+  }
+
+  function moveFocus(event: KeyboardEvent): void {
+    const step = STEPS[event.key]
+    const from = (event.target as HTMLElement).closest<HTMLTableCellElement>('td, th')
+    if (!step || !from || event.altKey || event.ctrlKey || event.metaKey || event.shiftKey) return
+    event.preventDefault()
+    let [row, column] = [(from.parentElement as HTMLTableRowElement).sectionRowIndex, from.cellIndex]
+    for (;;) {
+      row += step[0]
+      column += step[1]
+      if (row === body.rows.length) showMore()
+      const next = body.rows[row]?.cells[column]
+      const control = next?.querySelector<HTMLElement>('a, button')
+      if (!next || control) return control?.focus()
+    }
+  }
+
+  /** The list is one stop of the Tab key, or what follows it would be hundreds of stops away. */
+  function setTabStop(control: HTMLElement | null): void {
+    body.querySelector('[tabindex="0"]')?.setAttribute('tabindex', '-1')
+    control?.setAttribute('tabindex', '0')
+  }
+
+  byId('columns').append(...columns.map(({ title }) => make('th', { scope: 'col' }, title)))
+  body.addEventListener('keydown', moveFocus)
+  body.addEventListener('focusin', ({ target }) => setTabStop(target as HTMLElement))
+  byId('more').addEventListener('click', () => {
+    const first = body.rows.length
+    showMore()
+    body.rows[first]?.querySelector('button')?.focus()
+  })
+
+  return {
+    show(matching) {
+      lines = matching
+      byId('count').textContent = `${lines.length} of ${list.lines.length} target${list.lines.length === 1 ? '' : 's'}`
+      body.replaceChildren()
+      showMore()
+      setTabStop(body.querySelector('button'))
+    },
+    focusFirst: () => body.querySelector('button')?.focus(),
+  }
+}
