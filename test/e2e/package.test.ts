@@ -43,9 +43,6 @@ test.runIf(IS_LONG_RUN).for([
   await run(cwd, bin('dsh-drive'), './some-plugin', '--no-use', '--dsh', NPM_DSH)
   expect(readResults(join(cwd, '.dsh-drive')).record('some-plugin').verdict).toBe('pass')
   expect(existsSync(join(cwd, 'node_modules', '@deepseek-ai'))).toBe(false)
-  const server = codexServers(join(cwd, 'node_modules', 'dsh-drive'))['dsh-drive']
-  const client = await connectAsCodex(server, { cwd: scratch(), bin: bin('') })
-  expect((await client.listTools()).tools).toHaveLength(2)
 })
 
 test('installed by pnpm from a tarball, the command, the library and the vitest plugin drive a plugin', async () => {
@@ -77,4 +74,9 @@ test('installed by pnpm from a tarball, the command, the library and the vitest 
     'node',
   )
   expect((await run(cwd, process.execPath, 'script.js')).stdout).toBe('[0,["pass"]]')
+
+  // The Codex plugin, from another project.
+  const server = codexServers(join(cwd, 'node_modules', 'dsh-drive'))['dsh-drive']
+  const client = await connectAsCodex(server, { cwd: scratch(), bin: bin('') })
+  expect((await client.listTools()).tools).toHaveLength(2)
 })
