@@ -5,7 +5,8 @@ const deepSeekSchema = z.object({ apiKeyEnv: z.string().optional(), baseURL: z.s
 
 /** The key that dsh's Models page keeps, which is in no variable, with the endpoint that it is meant for. */
 export async function realModelVariables(ctx: Context): Promise<Record<string, string>> {
-  const settings = deepSeekSchema.safeParse(ctx.get('settings')?.get?.('llm-deepseek')).data
+  const sections = ctx.get('settings')?.describe() ?? []
+  const settings = deepSeekSchema.safeParse(sections.find(({ ns }) => ns === 'llm-deepseek')?.value).data
   // Where the endpoint cannot be told, the key could go to the wrong one.
   if (!settings) return {}
   const { apiKeyEnv = 'DEEPSEEK_API_KEY', baseURL } = settings

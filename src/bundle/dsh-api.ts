@@ -72,7 +72,7 @@ interface Services {
   sandboxPolicy: { resolve(request: { session?: Session }): { mode: string } }
   sessions: { flush(session: Session): Promise<unknown> }
   storageDomain: { open(spec: object): Promise<Domain>; get(name: string): Domain | undefined }
-  settings: { get?(namespace: string): unknown }
+  settings: { describe(): { ns: string; value: unknown }[] }
   credentials: { resolve(name: string): Promise<{ value: string } | undefined> }
 }
 

@@ -55,6 +55,7 @@ function load(files = {}, { services = {}, hasBundle = true } = {}) {
     connection: { rpc: { handle: (channel, handler, options) => channels.push({ channel, handler, options }) } },
     provide: (name, service) => (provided[name] = service),
     get: (name) => provided[name],
+    extend: () => ctx,
     inject: (_, use) => use(ctx),
     effect: (start) => disposers.push(start()),
     on() {},
@@ -305,7 +306,10 @@ describe('runs', () => {
     vi.stubEnv('DEEPSEEK_SEARCH_BASE_URL', undefined)
     const baseURL = 'http://127.0.0.1:9'
     const credentials = { resolve: async (name) => ({ value: `value of ${name}` }) }
-    const services = { credentials, settings: { get: () => ({ apiKeyEnv: 'PROXY_KEY', baseURL }) } }
+    const services = {
+      credentials,
+      settings: { describe: () => [{ ns: 'llm-deepseek', value: { apiKeyEnv: 'PROXY_KEY', baseURL } }] },
+    }
     expect((await runOnce('real', driveOfCase('a'), services)).env).toEqual({
       DEEPSEEK_API_KEY: 'value of PROXY_KEY',
       DEEPSEEK_BASE_URL: baseURL,

@@ -16,6 +16,8 @@ interface Services {
 
 export interface Context {
   connection: { rpc: { handle(channel: string, handler: Handler, options: { authority: 'loopback' }): unknown } }
+  webServer: unknown
+  extend(properties: Partial<Context>): Context
   get<Name extends keyof Services>(name: Name): Services[Name] | undefined
   inject(services: string[], use: (ctx: Context) => void): void
   effect(start: () => () => Promise<void>): void

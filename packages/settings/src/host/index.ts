@@ -12,8 +12,10 @@ export function apply(ctx: Context): void {
     const runner = new Runner()
     const routes = createRoutes(scope, runner)
     scope.effect(() => () => runner.cancel())
-    // dsh checks the host, the origin and the content type. As for its own settings, only this machine's page may ask.
-    scope.connection.rpc.handle(
+    // Since 0.1.5 the connection looks for the server on our context, but finds only what is that context's own.
+    const { connection } = scope.extend({ webServer: scope.webServer })
+    // dsh checks the host, the origin and the content type. Where it has no login, only this machine's page may ask.
+    connection.rpc.handle(
       CHANNEL,
       async (endpoint, payload) => ({ ok: true, value: await answer(routes, endpoint, payload) }),
       { authority: 'loopback' },

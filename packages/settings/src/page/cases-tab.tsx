@@ -1,11 +1,10 @@
-import { IconPlusOutline16 } from '@deepseek-ai/dsh-client-ui-primitives'
 import { useRef, useState, type ReactNode } from 'react'
 import type { Response } from '../protocol.ts'
 import { CaseCard } from './case-card.tsx'
 import { CaseEditor } from './case-editor.tsx'
 import { useKept, useLoaded, usePage } from './context.ts'
 import { blankDraft, type Draft } from './draft.ts'
-import { Await, Empty, SmallButton } from './parts.tsx'
+import { Await, Empty, Icon, SmallButton } from './parts.tsx'
 import { RunBar, useRun, type Running } from './run-bar.tsx'
 import { SessionPicker } from './session-picker.tsx'
 
@@ -44,7 +43,7 @@ function CaseList({ workspace, running, back, onEdit, onPickSession }: ListProps
   const entries = running.run?.workspace === workspace.id ? running.run.entries : []
   const loaded = useLoaded('cases', { workspace: workspace.id }, entries.map(({ state }) => state).join())
   const runnable = loaded.value?.cases.filter(({ problem }) => problem === undefined) ?? []
-  const plus = <IconPlusOutline16 size={14} />
+  const plus = <Icon shape="plus" />
 
   function onDeleted(): void {
     loaded.reload()

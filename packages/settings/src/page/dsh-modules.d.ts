@@ -1,4 +1,4 @@
-// What we use of the components that dsh's page lends to every browser half.
+// What we use of the components that dsh's page lends to every browser half. Its icons change their names.
 declare module '@deepseek-ai/dsh-client-ui-primitives' {
   import type { ButtonHTMLAttributes, FC, ReactNode } from 'react'
 
@@ -10,8 +10,6 @@ declare module '@deepseek-ai/dsh-client-ui-primitives' {
     } & ButtonHTMLAttributes<HTMLButtonElement>
   >
   export const StateDot: FC<{ state: 'done' | 'warning' | 'ongoing' | 'error' }>
-  export const IconChevronDownOutline14: FC<{ className?: string }>
-  export const IconPlusOutline16: FC<{ size?: number }>
 }
 
 declare module '*.css' {

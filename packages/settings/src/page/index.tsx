@@ -8,11 +8,14 @@ import { en, zh, type Translate } from './words.ts'
 
 const NAME = 'dsh-drive-settings'
 
+interface Sessions {
+  list: { getSnapshot(): { current?: string; byId?: Record<string, { cwd?: string } | undefined> } }
+}
+
 /** The parts of dsh's browser API that this half uses. */
 interface Context {
   connection: Connection
   locale: { register(namespace: string, words: object): () => void; bind(namespace: string): Translate }
-  sessions: { list: { getSnapshot(): { current?: string; byId: Record<string, { cwd?: string } | undefined> } } }
   slots: {
     inject(slot: string, register: () => unknown): void
     register(
@@ -20,10 +23,11 @@ interface Context {
       component: FC,
     ): unknown
   }
+  get(service: 'sessions'): Sessions | undefined
   effect(start: () => () => void): void
 }
 
-export const inject = ['connection', 'locale', 'sessions', 'slots']
+export const inject = ['connection', 'locale', 'slots']
 
 export function apply(ctx: Context): void {
   const t = ctx.locale.bind(NAME)
@@ -40,10 +44,10 @@ export function apply(ctx: Context): void {
   // dsh draws an entry that names its locale again when the language changes.
   const entry = { name: 'settings.section', id: NAME, order: 40, label: () => t('title'), locale: NAME }
   const Page: FC = () => {
-    const { current = '', byId } = ctx.sessions.list.getSnapshot()
+    const { current = '', byId } = ctx.get('sessions')?.list.getSnapshot() ?? {}
     return (
       <PageContext.Provider value={{ t, call, memory }}>
-        <Section openFolder={byId[current]?.cwd} />
+        <Section openFolder={byId?.[current]?.cwd} />
       </PageContext.Provider>
     )
   }

@@ -1,4 +1,4 @@
-import { Button, IconChevronDownOutline14, StateDot } from '@deepseek-ai/dsh-client-ui-primitives'
+import { Button, StateDot } from '@deepseek-ai/dsh-client-ui-primitives'
 import { useId, useState, type ComponentProps, type ReactNode } from 'react'
 import type { ListedDrive, RunEntry } from '../protocol.ts'
 import { usePage, type Loaded } from './context.ts'
@@ -26,6 +26,14 @@ export function Badge({ state }: { state: State }): ReactNode {
     </span>
   )
 }
+
+const SHAPES = { plus: 'M7 2v10M2 7h10', chevron: 'M3 5.2l4 4 4-4' }
+
+export const Icon = ({ shape }: { shape: keyof typeof SHAPES }): ReactNode => (
+  <svg className={`dds-${shape}`} width="14" height="14" fill="none" aria-hidden>
+    <path d={SHAPES[shape]} stroke="currentColor" strokeWidth="1.2" strokeLinejoin="round" />
+  </svg>
+)
 
 export const SmallButton = (props: ComponentProps<typeof Button>): ReactNode => (
   <Button variant="outline" size="sm" {...props} />
@@ -87,7 +95,7 @@ export function Card({ title, description, badge, isCurrent = false, children }:
       >
         <Titled title={title} description={description} />
         {badge}
-        <IconChevronDownOutline14 className="dds-chevron" />
+        <Icon shape="chevron" />
       </button>
       {isOpen && (
         <div id={id} className="dds-card-body">
