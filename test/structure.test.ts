@@ -1,5 +1,5 @@
 // docs/architecture.md says how the folders depend on each other. This keeps it true.
-import { readFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { posix } from 'node:path'
 import glob from 'fast-glob'
 import { describe, expect, test } from 'vitest'
@@ -67,6 +67,25 @@ test('there is one way to start a program, and one to read /proc', () => {
   expect(files.filter((file) => /['`]\/proc\b(?!\/self\/fd)/.test(read(file)))).toEqual([
     'src/sandbox/process-table.ts',
   ])
+})
+
+test('every link in the docs leads to a file, and to a heading in it', () => {
+  const prose = (page) => read(page).replaceAll(/^```[^]*?^```/gm, '')
+  const anchorsOf = (page) =>
+    [...prose(page).matchAll(/^#+ (.+)/gm)].map(([, title]) =>
+      title.toLowerCase().replaceAll(/[^\w -]/g, '').replaceAll(' ', '-'),
+    )
+  const links = glob.sync(['README.md', 'docs/*.md'], { cwd: PROJECT_ROOT }).flatMap((page) =>
+    [...prose(page).matchAll(/\]\(([\w./-]*)(?:#([\w-]+))?\)/g)].map(([, path, anchor]) => ({
+      page,
+      to: path ? posix.join(posix.dirname(page), path) : page,
+      anchor,
+    })),
+  )
+  expect(links.length).toBeGreaterThan(100)
+  const leadsThere = ({ to, anchor }) =>
+    existsSync(posix.join(PROJECT_ROOT, to)) && (!anchor || anchorsOf(to).includes(anchor))
+  expect(links.filter((link) => !leadsThere(link))).toEqual([])
 })
 
 test('docs/findings.md has a row for each finding code', () => {
