@@ -78,6 +78,7 @@ describe('what 0.1.0 stored', () => {
     const out = scratch()
     expect((await command('merge', OUT, '--out', out)).exitCode).toBe(1)
     expect(jsonOf(out, 'matrix.json')).toMatchObject({ rows: matrix.rows, skipped: matrix.skipped })
+    expect(textOf(out, 'matrix.html')).toContain('["Package","dsh-notes 1.2.0"]')
     for (const name of readdirSync(join(OUT, 'runs'))) expect(textOf(out, 'runs', name)).toBe(textOf(OUT, 'runs', name))
     expect((await command('merge', OUT, '--out', out, '--baseline', OUT)).exitCode).toBe(0)
     expect(jsonOf(out, 'matrix.json').rows).toMatchObject(matrix.rows.map((row) => ({ ...row, baseline: row.verdict })))

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { readFile } from 'node:fs/promises'
 import type { Break } from '../../src/record/breaks.ts'
-import { nameOf, type MatrixRow } from '../../src/record/matrix.ts'
+import { nameOf, recordedFieldsOf, type MatrixRow } from '../../src/record/matrix.ts'
 import type { DriveRecord } from '../../src/record/record.ts'
 import { screenshotsOf } from '../../src/record/screenshots.ts'
 import type { ReportStore } from '../../src/record/store.ts'
@@ -63,7 +63,9 @@ export async function driveElements(
   return [...elements, ...images.values()]
 }
 
-function factsOf(row: MatrixRow, record: DriveRecord | undefined): PageDetails['facts'] {
+function factsOf(given: MatrixRow, record: DriveRecord | undefined): PageDetails['facts'] {
+  // The rows of older matrices do not say what was tested.
+  const row = { ...(record && recordedFieldsOf(record)), ...given }
   const facts = {
     Result: row.verdict === 'pass' || !row.findings?.length ? row.summary : undefined,
     Package: packageText({ ...row, commit: undefined }),
