@@ -1,4 +1,5 @@
 import { mkdir, readFile, stat } from 'node:fs/promises'
+import { homedir } from 'node:os'
 import { dirname } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
 import { z } from 'zod'
@@ -6,6 +7,9 @@ import { codeOf, messageOf, UsageError } from './errors.ts'
 
 /** For reading or writing thousands: enough to keep the disk busy, and far below the limit of open files. */
 export const FILES_AT_ONCE = 16
+
+/** A shell does this for its words, but nothing does for a path in a file. */
+export const expandHome = (path: string): string => path.replace(/^~(?=[\\/]|$)/, homedir)
 
 /** Writes a file whole or not at all, creating its folder. `durable: false` skips the fsync, for scratch files. */
 export async function writeFile(path: string, content: string | Buffer, { durable = true } = {}): Promise<void> {

@@ -1,11 +1,12 @@
 import { existsSync, statSync } from 'node:fs'
-import { homedir } from 'node:os'
 import { basename, isAbsolute, join, resolve } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import npa from 'npm-package-arg'
 import { z } from 'zod'
 import { messageOf } from '../support/errors.ts'
+import { expandHome } from '../support/files.ts'
 import { targetKindSchema } from '../record/record.ts'
+import { pageOf, TARBALL, type Page } from './page-url.ts'
 
 const argvSchema = z.array(z.string())
 
@@ -29,17 +30,13 @@ export const specSchema = z.object({
   /** Of a repository: the commit, branch or tag, and the subfolder. */
   ref: z.string().optional(),
   subfolder: z.string().optional(),
-  /** What follows /tree/ in a GitHub page URL. Only the repository knows where the branch's name ends. */
+  /** What follows /tree/ in the URL of a repository's page. Only the repository knows where the branch's name ends. */
   tree: z.string().optional(),
   integration: integrationSchema.optional(),
   /** Why this cannot be driven. It is the target's finding, and stops no other target. */
   problem: z.string().optional(),
 })
 export type Spec = z.infer<typeof specSchema>
-
-const TARBALL = /\.(?:tgz|tar\.gz|tar)$/i
-const GITHUB_PAGE =
-  /^(?:https?:\/\/)?(?:www\.)?github\.com\/([\w.-]+)\/([\w.-]+?)(?:\.git)?(?:\/(?:tree|commit|releases\/tag)\/([^?#]+?))?\/?(?:\?[^#]*)?(?:#(.*))?$/i
 
 /** Reads a spec as `dsh plugin add` would, with paths relative to `base`. It never throws. */
 export function parseSpec(text: string, base: string): Spec {
@@ -52,7 +49,8 @@ export function parseSpec(text: string, base: string): Spec {
       if (/[\\/]/.test(spec)) return localSpec(text, resolve(base, spec))
       return refused(`"${spec}" is both a folder here and a package name; write ./${spec} or ${spec}@latest`)
     }
-    return { text, ...(githubPage(spec) ?? remoteSpec(spec)) }
+    const page = pageOf(spec)
+    return { text, ...(page ? pageSpec(page) : remoteSpec(spec)) }
   } catch (error) {
     return refused(`"${spec}" is not a spec: ${messageOf(error)}`)
   }
@@ -65,7 +63,7 @@ export function looksLocal(spec: string): boolean {
 
 export function localPath(spec: string, base: string): string {
   if (spec.startsWith('file://')) return fileURLToPath(spec)
-  return resolve(base, spec.replace(/^(?:file|link):/, '').replace(/^~(?=[\\/]|$)/, homedir))
+  return resolve(base, expandHome(spec.replace(/^(?:file|link):/, '')))
 }
 
 /** A word without a slash is a version or a program's name, not a path. */
@@ -92,17 +90,16 @@ function localSpec(text: string, path: string): Spec {
   return spec
 }
 
-function githubPage(spec: string): Omit<Spec, 'text'> | undefined {
-  const [, owner, repository, tree, fragment] = GITHUB_PAGE.exec(spec) ?? []
-  if (repository === undefined) return undefined
-  const location = `https://github.com/${owner}/${repository}.git`
-  if (tree === undefined) return repositorySpec(location, fragment === 'readme' ? '' : fragment)
-  const path = decodeURIComponent(tree)
+function pageSpec(page: Page): Omit<Spec, 'text'> {
+  if (page.kind === 'npm') return remoteSpec(page.spec)
+  const { url, tree, fragment } = page
+  if (tree === undefined) return repositorySpec(url, fragment)
+  const repository = basename(url, '.git')
   return {
     kind: 'repo',
-    name: path.includes('/') ? `${repository}/${basename(path)}` : repository,
-    location,
-    tree: path,
+    name: tree.includes('/') ? `${repository}/${basename(tree)}` : repository,
+    location: url,
+    tree,
   }
 }
 
