@@ -54,7 +54,9 @@ runs:
         }
         add '' "$INPUT_ARGS"
         if [ -n "$INPUT_MERGE" ]; then
-          argv=(merge "${argv[@]}" -- "$INPUT_MERGE"/*/)
+          # download-artifact gives a lone artifact no folder of its own.
+          if [ -f "$INPUT_MERGE/matrix.json" ]; then shards=("$INPUT_MERGE"); else shards=("$INPUT_MERGE"/*/); fi
+          argv=(merge "${argv[@]}" -- "${shards[@]}")
         else
           add --dsh= "$INPUT_DSH"
           argv+=(--reporter junit --)
@@ -62,7 +64,7 @@ runs:
         fi
         node "$GITHUB_ACTION_PATH/dist/src/cli/bin.js" "${argv[@]}"
 
-    - uses: actions/upload-artifact@v5
+    - uses: actions/upload-artifact@v6
       if: ${{ !cancelled() && inputs.artifact != '' && steps.drive.outputs.out != '' }}
       with:
         name: ${{ inputs.artifact }}

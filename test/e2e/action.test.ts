@@ -67,6 +67,12 @@ test("in a plugin's repository it annotates the line that throws, and writes a s
   expect(stdout).toMatch(/^::error file=index\.js,line=2,title=.*apply-failed::.*no disk/m)
   expect(summary).toContain('**apply-failed** in smoke')
   expect(readFileSync(join(out, 'junit.xml'), 'utf8')).toContain('no disk')
+
+  // A lone artifact is downloaded with no folder of its own.
+  expect(await runAction(cwd, { merge: out })).toMatchObject({
+    exitCode: 1,
+    summary: expect.stringContaining('apply-failed'),
+  })
 })
 
 test('an input is never read as shell or as a flag', async () => {

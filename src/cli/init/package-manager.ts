@@ -30,7 +30,7 @@ export function packageManagerOf(folder: string, { packageManager }: Project): P
   const setUp = {
     // That action refuses a version if the manifest has one.
     pnpm: [
-      { uses: 'pnpm/action-setup@v4', ...(!packageManager && { with: { version: major } }) },
+      { uses: 'pnpm/action-setup@v6', ...(!packageManager && { with: { version: major } }) },
       { run: 'pnpm install' },
     ],
     yarn: [{ run: 'corepack enable' }, { run: 'yarn install' }],

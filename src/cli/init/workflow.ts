@@ -12,7 +12,7 @@ export function workflowText({ setUp, exec }: PackageManager): string {
     ...setUp,
     { run: `${exec} dsh-drive --reporter junit` },
     {
-      uses: 'actions/upload-artifact@v5',
+      uses: 'actions/upload-artifact@v6',
       if: '${{ !cancelled() }}',
       with: { name: 'dsh-drive', path: DEFAULT_OUT, 'include-hidden-files': true },
     },
