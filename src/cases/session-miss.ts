@@ -16,7 +16,7 @@ export function sessionMiss(
     .some(({ result }) => result?.isError && result.text.includes('no sandbox backend is usable'))
   if (noSandbox) {
     const summary =
-      'this dsh has no usable sandbox for commands; install bubblewrap, or set `permissionMode: danger-full-access`'
+      'this dsh has no usable sandbox for commands; it needs a bubblewrap that works (see `dsh-drive doctor`), or `permissionMode: danger-full-access`'
     return { reason: 'service-unavailable', summary }
   }
   const diverged = replay?.divergence(sessions) ?? (problem === undefined ? replay?.unplayed() : undefined)

@@ -1,6 +1,8 @@
 import { styleText } from 'node:util'
 import which from 'which'
-import { findBrowser } from '../harness/page/browser.ts'
+import { findBrowsers } from '../harness/page/browser.ts'
+import { whyNoStart } from '../harness/page/choose-browser.ts'
+import { whyBroken } from '../harness/broken-rows.ts'
 import { controlOf } from '../harness/control.ts'
 import { STOCK_PROFILES } from '../harness/dsh.ts'
 import type { Harness } from '../harness/harness.ts'
@@ -40,7 +42,7 @@ export async function* examine(
   yield check('Node', 'ok', process.version)
   yield check('pnpm', 'ok', `${ownPnpm().version}, our own`)
   yield tool('git', which.sync('git', { nothrow: true }), 'git specs and cases need it')
-  yield tool('Browser', findBrowser(), 'browser halves stay unchecked until Chrome, Chromium or Edge is installed')
+  yield await examineBrowser(host.signal)
   yield tool('Python', findPython(), 'pypi: harnesses need it')
   const unconfined = await whyNoConfinement()
   yield unconfined === undefined
@@ -67,15 +69,30 @@ export async function* examine(
   yield check(NO_HARNESS, 'warn', `no harness was tried, as ${why}; ${advice}`)
 }
 
+async function examineBrowser(signal: AbortSignal | undefined): Promise<Check> {
+  let problem: string | undefined
+  for (const executable of findBrowsers()) {
+    const why = await whyNoStart(executable, { signal })
+    if (why === undefined) return check('Browser', 'ok', executable)
+    problem ??= why
+  }
+  return check(
+    'Browser',
+    'warn',
+    `browser halves stay unchecked until there is a Chrome, Chromium or Edge that starts: ${problem ?? 'none was found'}`,
+  )
+}
+
 async function* examineHarness(harness: Harness, signal: AbortSignal | undefined): AsyncGenerator<Check> {
   if (harness.unavailable) return yield check(`dsh ${harness.name}`, 'fail', harness.unavailable.message)
   for (const profile of STOCK_PROFILES) {
     const name = `dsh ${harness.version}, ${profile}`
-    const { problem, blind, rows } = await withTempRoot((run) =>
+    const { problem, blind, brokenRows, rows } = await withTempRoot((run) =>
       controlOf({ harness, profile, run, signal, env: {}, confine: false, fresh: true }),
     )
     if (problem !== undefined) yield check(name, profile === 'headless' ? 'fail' : 'warn', problem)
     else if (blind !== undefined) yield check(name, 'warn', `it completes a turn, but the probe fails: ${blind}`)
+    else if (brokenRows) yield check(name, 'warn', `drives go without what ends it: ${whyBroken(brokenRows)}`)
     else yield check(name, 'ok', `${counted(rows.length, 'row')}; a turn with a tool call completed`)
   }
 }

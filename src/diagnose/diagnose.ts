@@ -1,5 +1,6 @@
 import type { Evidence, EvidenceWith, StageKey } from '../stages/evidence.ts'
 import { benchmarks } from './benchmarks.ts'
+import { brokenRows } from './broken-rows.ts'
 import { browserHalf } from './browser-half.ts'
 import { overBudget } from './budgets.ts'
 import { capabilities } from './capabilities.ts'
@@ -52,6 +53,7 @@ const CHECKS: { [Name in Exclude<StageKey, 'install'>]: Check<Name> } = {
     overBudget('toolBytes', 'promptBytes', 'requestBytes'),
     swallowedListenerErrors,
     strippedVariables,
+    brokenRows,
   ),
   client: browserHalf,
   capability: capabilities,

@@ -34,7 +34,7 @@ function stopFault(stop: Stop, spec: SpecFacts, { install, subject }: EvidenceWi
     case 'no-harness':
       return { code: stop.code, message: stop.message }
     case 'no-confinement': {
-      const fix = 'Install bubblewrap, or pass `--trust` to run this code unconfined.'
+      const fix = 'Get bubblewrap working, as the message says, or pass `--trust` to run this code unconfined.'
       return { code: 'machine-fault', message: `the drive cannot be confined: ${stop.why}`, fix }
     }
     case 'no-space':
@@ -92,6 +92,12 @@ function stepFault(failed: FailedStep, spec: SpecFacts): Fault {
       return { code: 'machine-fault', message }
     case 'network':
       return { code: 'network', message }
+    case 'no-package-manager': {
+      const cause = 'the registry does not serve the package manager that it pins'
+      const fix =
+        "Use a registry that has it, with its signatures, or drive the published package. For a pinned pnpm, `env: { pnpm_config_pm_on_fail: ignore }` builds with dsh-drive's."
+      return { code: 'network', message: `${lead[step]}${cause}: ${failure.message}`, cause, fix }
+    }
     case 'timed-out':
       return { code: step === 'pack' ? 'machine-fault' : 'network', message, fix: raiseLimit }
     case 'script-timed-out':

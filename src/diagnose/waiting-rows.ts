@@ -3,6 +3,7 @@ import { rowLabel } from '../harness/rows.ts'
 import type { Evidence } from '../stages/evidence.ts'
 import { ownRowsOf } from '../stages/own-rows.ts'
 import { listed } from '../support/wording.ts'
+import { mayProvide } from './broken-rows.ts'
 import type { Check } from './check.ts'
 
 export const ownWaitingRows = (evidence: Evidence): BootEvents['waiting'] =>
@@ -22,6 +23,12 @@ export const waitingRows: Check<'smoke'> = (evidence, control) => {
     3,
   )
   const message = `${rows} ${waiting.length === 1 ? 'waits' : 'wait'} for a service that nothing provides in the ${evidence.install?.profile} profile: ${services}`
+  const neverThere = waiting.flatMap(({ missing }) => missing).filter((name) => !control.services.includes(name))
+  const provider = control.brokenRows?.find((row) => neverThere.some((name) => mayProvide(row, name)))
+  if (provider)
+    return [
+      { code: 'harness-broken', message: `${message}; the built-in row ${provider.id} may, but it does not load` },
+    ]
   const fix =
     own.length > 0
       ? peerFix(evidence.smoke.absentPeers)

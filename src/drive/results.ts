@@ -131,6 +131,7 @@ export async function recordOf(
         harnessVersion: job.harness.version,
         profile: install?.profile ?? firstProfileOf(job, subject.variation),
         model: settings.model,
+        node: job.harness.node?.version ?? process.version,
         pnpm: ownPnpm().version,
         inputs: mayChangeByItself(findings, job) ? undefined : await inputsOf(context, contents),
       },

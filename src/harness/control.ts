@@ -8,7 +8,8 @@ import { cachePath, computeOnce } from '../sandbox/cache.ts'
 import type { Environment } from '../sandbox/environment.ts'
 import { describeEnding } from '../sandbox/process.ts'
 import { withSandbox } from '../sandbox/sandbox.ts'
-import { bootDsh, bootWithoutProbe, promptBytesOf, type BootOptions, type BootResult } from './boot.ts'
+import { bootWithoutProbe, promptBytesOf, type BootOptions, type BootResult } from './boot.ts'
+import { bootAroundBrokenRows, brokenRowSchema, whyBroken } from './broken-rows.ts'
 import { Dsh, sandboxFor, STOCK_PROFILES } from './dsh.ts'
 import { rowSchema } from './dump.ts'
 import { harnessCache, type Harness } from './harness.ts'
@@ -25,6 +26,8 @@ const controlSchema = z.object({
   output: z.string().default(''),
   /** Why the probe does not work in this harness. */
   blind: z.string().optional(),
+  /** Built-in rows that end dsh, and without which it completes a turn. All else here is as it is without them. */
+  brokenRows: z.array(brokenRowSchema).optional(),
   rows: z.array(rowSchema).default([]),
   /** Ids of enabled rows that are not active, and of rows in which some fiber failed. */
   inactiveRows: names,
@@ -67,7 +70,7 @@ export const CONTROL_TASK = 'Reply with exactly: ok'
 export const CONTROL_TIMEOUT_MS = 180_000
 
 export async function controlOf(context: ControlContext): Promise<Control> {
-  return keptPerHarness(context, 'boot', controlSchema, () => inBareHarness(context, runControl))
+  return keptPerHarness(context, 'boot', controlSchema, () => inOwnSandbox(context, runControl))
 }
 
 /** Computes a fact about the bare harness once per run and, unless it has a `problem`, keeps it for later runs. */
@@ -92,7 +95,16 @@ export async function keptPerHarness<T extends { problem?: string }>(
   )
 }
 
+/** Runs `work` on the harness as its control has it. */
 export async function inBareHarness<T>(context: ControlContext, work: (dsh: Dsh) => Promise<T>): Promise<T> {
+  const { brokenRows = [] } = await controlOf({ ...context, fresh: false })
+  return inOwnSandbox(context, (dsh) => {
+    dsh.switchedOff = brokenRows
+    return work(dsh)
+  })
+}
+
+async function inOwnSandbox<T>(context: ControlContext, work: (dsh: Dsh) => Promise<T>): Promise<T> {
   const { harness, profile, run, signal, confine } = context
   // No plugin runs here, so even when confined it may fill the cache that the drives read.
   const writable = [harnessCache(harness).folder]
@@ -115,12 +127,15 @@ async function runControl(dsh: Dsh): Promise<Control> {
   if (!dump)
     return failed(`--dump-config ${describeEnding(result)}: ${printedError(result.stderr) ?? 'no rows'}`, result.output)
   const options: BootOptions = { rows: dump.rows, patchFiles: [], task: CONTROL_TASK, timeoutMs: CONTROL_TIMEOUT_MS }
-  let boot = await bootDsh(dsh, options)
+  const { boot: probed, brokenRows } = await bootAroundBrokenRows(dsh, options)
+  let boot = probed
   const problem = problemOf(boot)
   if (problem !== undefined) {
     const { output } = boot.ending.result
     // Even a profile that completes no turn shows which rows and services it has.
     const seen = { rows: dump.rows, services: boot.evidence.started ? (boot.evidence.snapshot?.services ?? []) : [] }
+    if (brokenRows.length > 0)
+      return { ...failed(`${whyBroken(brokenRows)}; and without it, ${problem}`, output), ...seen }
     if (!runnerOf(dump.rows)) return { ...failed(problem, output), ...seen }
     boot = await bootWithoutProbe(dsh, options)
     if (problemOf(boot) !== undefined) return failed(problem, output)
@@ -132,6 +147,7 @@ async function runControl(dsh: Dsh): Promise<Control> {
   return {
     output: '',
     blind: problem,
+    brokenRows: brokenRows.length > 0 ? brokenRows : undefined,
     rows: dump.rows.map((row) => ({ ...row, config: undefined })),
     inactiveRows: sorted(
       evidence.snapshot?.rows.filter(({ state }) => state !== 'active' && state !== 'disabled').map(({ id }) => id),

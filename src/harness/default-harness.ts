@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs'
 import which from 'which'
 import { z } from 'zod'
+import { digestOf } from '../support/digest.ts'
 import { messageOf, UsageError } from '../support/errors.ts'
 import { readJsonIfValid, writeJson } from '../support/files.ts'
 import { cachePath } from '../sandbox/cache.ts'
 import { withTempRoot } from '../sandbox/temp-root.ts'
 import { controlOf } from './control.ts'
+import { nodesOnPath } from './harness-node.ts'
 import { findHarness, type Harness } from './harness.ts'
 import { npmInstallFolder, type InstallContext } from './install-harness.ts'
 
@@ -13,7 +15,13 @@ import { npmInstallFolder, type InstallContext } from './install-harness.ts'
 export const PINNED_VERSION = '0.1.0-rc.8'
 const DAY_MS = 86_400_000
 
-const latestSchema = z.object({ checkedAt: z.number(), version: z.string().optional(), problem: z.string().optional() })
+const latestSchema = z.object({
+  checkedAt: z.number(),
+  /** A digest of the Nodes that were at hand. With others the answer may differ. */
+  nodes: z.string().optional(),
+  version: z.string().optional(),
+  problem: z.string().optional(),
+})
 type Latest = z.infer<typeof latestSchema>
 
 /** The dsh on PATH, else npm's `latest` if it installs and boots, else the pinned version. */
@@ -26,8 +34,9 @@ export async function defaultHarness(context: InstallContext): Promise<Harness> 
   }
   const file = cachePath('latest.json')
   let latest = await readJsonIfValid(file, latestSchema)
-  if (!latest || Date.now() - latest.checkedAt > DAY_MS) {
-    latest = await tryLatest(context, latest)
+  const nodes = digestOf(process.version, nodesOnPath())
+  if (latest?.nodes !== nodes || Date.now() - latest.checkedAt > DAY_MS) {
+    latest = { ...(await tryLatest(context, latest)), nodes }
     await writeJson(file, latest)
   }
   if (latest.version !== undefined) return findHarness(latest.version, context)

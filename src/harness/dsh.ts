@@ -8,8 +8,10 @@ import { builtFile, PACKAGE_ROOT } from '../support/package-info.ts'
 import type { Environment } from '../sandbox/environment.ts'
 import type { ProcessResult, RunningProcess } from '../sandbox/process.ts'
 import type { Sandbox, SandboxOptions, SandboxProcessOptions } from '../sandbox/sandbox.ts'
+import { nodeFolders } from '../sandbox/toolchain.ts'
 import { MAX_YAML_BYTES } from '../targets/yaml-file.ts'
 import { parseDump, type Dump } from './dump.ts'
+import { environmentFor } from './harness-node.ts'
 import { harnessCache, ownUnpackFolder, type Harness } from './harness.ts'
 
 export const PROBE_FOLDER: string = builtFile('src/harness/probe')
@@ -26,10 +28,10 @@ export function sandboxFor(harness: Harness, options: SandboxOptions): SandboxOp
   const cache = harnessCache(harness)
   mkdirSync(cache.folder, { recursive: true })
   const probe = [PROBE_FOLDER, builtFile('src/sandbox/process-table.js'), join(PACKAGE_ROOT, 'package.json')]
-  const own = [harness.folder, cache.folder, ...probe]
+  const own = [harness.folder, cache.folder, ...probe, ...(harness.node ? nodeFolders(harness.node.executable) : [])]
   return {
     ...options,
-    env: { ...cache.env, DSH_TELEMETRY_DISABLED: '1', ...options.env },
+    env: { ...cache.env, ...environmentFor(harness.node), DSH_TELEMETRY_DISABLED: '1', ...options.env },
     readable: [...own, ...(options.readable ?? [])],
   }
 }
@@ -40,6 +42,8 @@ export class Dsh {
   readonly sandbox: Sandbox
   readonly profile: string
   readonly profileFolder: string
+  /** Built-in rows that every boot with the probe goes without, as the control found that they end dsh. */
+  switchedOff: { id: string }[] = []
   readonly #env: Environment
 
   constructor(harness: Harness, sandbox: Sandbox, profile: string) {

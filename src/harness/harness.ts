@@ -10,14 +10,15 @@ import { cachePath } from '../sandbox/cache.ts'
 import type { Environment } from '../sandbox/environment.ts'
 import { describeEnding } from '../sandbox/process.ts'
 import { withSandbox, type Sandbox } from '../sandbox/sandbox.ts'
+import { environmentFor, otherNodeFor, otherNodeSchema } from './harness-node.ts'
 import {
-  HarnessUnavailable,
   installFromNpm,
   installFromPypi,
   NPM_PACKAGE,
   resolveNpmVersion,
   type InstallContext,
 } from './install-harness.ts'
+import { HarnessUnavailable } from './unavailable.ts'
 
 export const harnessSchema = z.object({
   /** The `--dsh` value that gives this harness again. */
@@ -25,6 +26,8 @@ export const harnessSchema = z.object({
   /** What `dsh --version` prints. */
   version: z.string(),
   argv: z.array(z.string()),
+  /** Set if it cannot run on our Node. */
+  node: otherNodeSchema.optional(),
   /** The folder that holds all of it. */
   folder: z.string(),
   /** Changes when the install does. */
@@ -94,7 +97,9 @@ const versionSchema = z.string()
 async function harnessAt(path: string, name: string, { signal }: InstallContext, ownFolder?: string): Promise<Harness> {
   if (!existsSync(path)) throw new UsageError(`${path}: no such dsh`)
   const program = realpathSync(statSync(path).isDirectory() ? await programIn(path) : path)
-  const argv = /\.[cm]?js$/.test(program) ? [process.execPath, program] : [program]
+  const isScript = /\.[cm]?js$/.test(program)
+  const node = isScript ? await otherNodeFor(await nodeRangeOf(program), name) : undefined
+  const argv = isScript ? [node?.executable ?? process.execPath, program] : [program]
   const modules = program.indexOf(`${sep}node_modules${sep}`)
   const folder = ownFolder ?? (modules === -1 ? dirname(program) : join(program.slice(0, modules), 'node_modules'))
   const identity = digestOf(
@@ -102,13 +107,14 @@ async function harnessAt(path: string, name: string, { signal }: InstallContext,
     statSync(program).mtimeMs,
     statSync(program).size,
     modules === -1 || statSync(folder).mtimeMs,
+    ...(node ? [node.version] : []),
   )
   const cache = harnessCache({ identity })
   const versionFile = join(cache.folder, 'version.json')
 
   let version = ownFolder && (await readJsonIfValid(versionFile, versionSchema))
   if (!version) {
-    const result = await withSandbox({ signal, env: cache.env }, (sandbox) =>
+    const result = await withSandbox({ signal, env: { ...cache.env, ...environmentFor(node) } }, (sandbox) =>
       sandbox.run([...argv, '--version'], { timeoutMs: 120_000 }),
     )
     signal?.throwIfAborted()
@@ -122,12 +128,23 @@ async function harnessAt(path: string, name: string, { signal }: InstallContext,
     }
     await writeJson(versionFile, version, { durable: false })
   }
-  return { name, version, argv, folder, identity }
+  return { name, version, argv, node, folder, identity }
+}
+
+const manifestSchema = z.object({
+  bin: z.object({ dsh: z.string() }),
+  engines: z.object({ node: z.string() }).optional().catch(undefined),
+})
+
+/** The `engines.node` of the dsh package that `path` is in. */
+async function nodeRangeOf(path: string): Promise<string | undefined> {
+  const folder = dirname(path)
+  const manifest = await readJsonIfValid(join(folder, 'package.json'), manifestSchema)
+  return manifest || folder === path ? manifest?.engines?.node : nodeRangeOf(folder)
 }
 
 /** The dsh in a package's folder, or in a project that has it installed. */
 async function programIn(folder: string): Promise<string> {
-  const manifestSchema = z.object({ bin: z.object({ dsh: z.string() }) })
   for (const root of [join(folder, 'node_modules', NPM_PACKAGE), folder]) {
     const manifest = await readJsonIfValid(join(root, 'package.json'), manifestSchema)
     if (manifest) return join(root, manifest.bin.dsh)

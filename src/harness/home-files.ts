@@ -11,7 +11,7 @@ const NOT_THE_PLUGINS = [
   'dsh-home/profiles/*/{package.json,pnpm-lock.yaml,pnpm-workspace.yaml,compatibility.json,cordis.yml}',
   'dsh-home/{sessions,logs}',
   'dsh-home/storages/session_projcache{,.json}',
-  'home/{.npmrc,.npm,.cache/pnpm,.cache/node-gyp,.local/share/pnpm,.local/state/pnpm}',
+  'home/{.npmrc,.config/git/config,.npm,.cache/pnpm,.cache/node-gyp,.local/share/pnpm,.local/state/pnpm}',
 ].flatMap((pattern) => [pattern, `${pattern}/**`])
 
 const READ_AT_BOOT =

@@ -4,7 +4,7 @@ import { describeEnding, type ProcessResult } from '../sandbox/process.ts'
 import type { Spec } from '../targets/spec.ts'
 import { failedAddressesIn } from './addresses.ts'
 import { printedError } from './load-failures.ts'
-import { failureKindOf, pnpmCause } from './pnpm-output.ts'
+import { failureKindOf, pnpmCause, unwrapped } from './pnpm-output.ts'
 
 export const installFailureSchema = z.object({
   kind: z.enum([
@@ -21,6 +21,7 @@ export const installFailureSchema = z.object({
     'not-found',
     'dependency-not-found',
     'not-an-archive',
+    'no-package-manager',
     'machine',
     'not-started',
     'other',
@@ -34,6 +35,11 @@ export type InstallFailure = z.infer<typeof installFailureSchema>
 
 const SCRIPT_FAILED = /LIFECYCLE|ERR_PNPM_PREPARE_PACKAGE/
 const SCRIPT_STARTED = /(?:install|prepare|prepack)\$ /
+/** What pnpm passes on from the install in a repository's checkout. */
+const FROM_CHECKOUT = /^\S+ \w+-install: (.*)/gm
+/** How pnpm, npm and yarn announce a script. */
+const SCRIPT_ANNOUNCED = /^[>$] |\w\$ /m
+const NO_PACKAGE_MANAGER = /× (?:resolve (?:pnpm|yarn|npm|bun)@|.*\bpackage manager\b).*(?:\n +[├╰│].*)*/
 /** A script that dies of one of these has a bug, whatever it logged before. */
 const PROGRAM_ERROR = /\b(?:Reference|Syntax|Range|Type)Error: (?!fetch failed|terminated)/
 const MISSES_PROGRAM = /\b127\b|not found|not recognized|Cannot find|CANNOT_RESOLVE_WORKSPACE/i
@@ -49,6 +55,8 @@ export function readPnpmFailure(result: ProcessResult, spec?: Spec): InstallFail
   const dshCrashed = !/ERR_PNPM|^Error: +×/m.test(output) && !result.timedOut && /^\w*Error\b/m.test(result.stderr)
   const message = (dshCrashed && printedError(result.stderr)) || pnpmCause({ ...result, output })
   if (result.timedOut) return { kind: SCRIPT_STARTED.test(output) ? 'script-timed-out' : 'timed-out', message }
+  const unserved = unservedPackageManager(output)
+  if (unserved !== undefined) return { kind: 'no-package-manager', message: unserved }
   if (SCRIPT_FAILED.test(output)) return scriptFailure(message, output)
   if (output.includes('TARBALL_UNRECOGNIZED')) return { kind: 'not-an-archive', message }
   const kind = failureKindOf(output) ?? 'other'
@@ -59,6 +67,16 @@ export function readPnpmFailure(result: ProcessResult, spec?: Spec): InstallFail
 export function readInstallerFailure(result: ProcessResult): InstallFailure {
   const message = [describeEnding(result), printedError(result.stderr || result.stdout)].filter(Boolean).join(': ')
   return result.spawnError ? { kind: 'not-started', message } : scriptFailure(message, result.output)
+}
+
+/** Why pnpm could not get the package manager that a repository pins. That comes before any script has run. */
+function unservedPackageManager(output: string): string | undefined {
+  const [beforeScripts = ''] = [...output.matchAll(FROM_CHECKOUT)]
+    .map(([, line]) => line)
+    .join('\n')
+    .split(SCRIPT_ANNOUNCED, 1)
+  const error = NO_PACKAGE_MANAGER.exec(beforeScripts)?.[0]
+  return error && unwrapped(error)
 }
 
 function scriptFailure(message: string, output: string): InstallFailure {

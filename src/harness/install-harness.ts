@@ -8,11 +8,14 @@ import { writeFile } from '../support/files.ts'
 import { duration } from '../support/wording.ts'
 import { cachePath, withLock } from '../sandbox/cache.ts'
 import { userEnvironment } from '../sandbox/environment.ts'
+import { readRegistryLogins } from '../sandbox/logins.ts'
 import { runProcess, type ProcessResult } from '../sandbox/process.ts'
-import { npmrcOf, pnpmVariablesOf, type RegistrySettings } from '../sandbox/registry-settings.ts'
+import { applyRegistrySettings, npmrcOf, pnpmVariablesOf, type RegistrySettings } from '../sandbox/registry-settings.ts'
 import { withSandbox } from '../sandbox/sandbox.ts'
 import { ownPnpm } from '../sandbox/toolchain.ts'
+import { environmentFor, otherNodeFor, type OtherNode } from './harness-node.ts'
 import { failureKindOf, pnpmCause } from './pnpm-output.ts'
+import { HarnessUnavailable } from './unavailable.ts'
 
 export const NPM_PACKAGE = '@deepseek-ai/dsh'
 const PYPI_PACKAGE = 'deepseek-harness-runtime-bin'
@@ -21,25 +24,17 @@ const PROGRESS_EVERY_MS = 10_000
 
 export interface InstallContext {
   registry: RegistrySettings
+  /** Where the registry's settings were read. The current folder by default. */
+  cwd?: string
   notify: (line: string) => void
   signal?: AbortSignal
-}
-
-/** A harness that exists but cannot be had now. Its drives are `unknown`. */
-export class HarnessUnavailable extends Error {
-  readonly code: 'network' | 'harness-broken' | 'machine-fault'
-
-  constructor(code: HarnessUnavailable['code'], message: string) {
-    super(message)
-    this.code = code
-  }
 }
 
 export const npmInstallFolder = (version: string): string => cachePath('harnesses', `npm-${version}`)
 
 /** The exact version that an npm tag or range stands for today. */
 export async function resolveNpmVersion(wanted: string, context: InstallContext): Promise<string> {
-  const result = await pnpm(['view', `${NPM_PACKAGE}@${wanted}`, 'version'], undefined, context)
+  const result = await pnpm(['view', `${NPM_PACKAGE}@${wanted}`, 'version'], context)
   const version = /(\d+\.\d+\.\d+[\w.+-]*)'?\s*$/.exec(result.stdout)?.[1]
   if (result.exitCode === 0 && version) return version
   if (result.exitCode !== 0 && failureKindOf(result.output) !== 'not-found') throw unavailable(wanted, result)
@@ -50,6 +45,9 @@ export async function resolveNpmVersion(wanted: string, context: InstallContext)
 export async function installFromNpm(version: string, context: InstallContext): Promise<string> {
   return installOnce(npmInstallFolder(version), `${version} from npm`, context, async (staging) => {
     await resolveNpmVersion(version, context)
+    // Its native addons are chosen and built for the Node that installs it.
+    const engines = await pnpm(['view', `${NPM_PACKAGE}@${version}`, 'engines.node'], context)
+    const node = await otherNodeFor(engines.stdout.trim(), version)
     await writeFile(join(staging, 'package.json'), '{ "private": true }\n')
     // dsh's caret ranges also match libraries published after it, with which it crashes at boot.
     const settings = [
@@ -59,7 +57,7 @@ export async function installFromNpm(version: string, context: InstallContext): 
       'minimumReleaseAge: 0',
     ]
     await writeFile(join(staging, 'pnpm-workspace.yaml'), settings.join('\n'))
-    const result = await pnpm(['add', `${NPM_PACKAGE}@${version}`], staging, context)
+    const result = await pnpm(['add', `${NPM_PACKAGE}@${version}`], context, { folder: staging, node })
     if (result.exitCode !== 0) throw unavailable(version, result)
   })
 }
@@ -145,13 +143,13 @@ async function installOnce(
 
 async function pnpm(
   args: string[],
-  cwd: string | undefined,
-  { registry, signal }: InstallContext,
+  { registry, cwd = '.', signal }: InstallContext,
+  { folder, node }: { folder?: string; node?: OtherNode } = {},
 ): Promise<ProcessResult> {
-  return withSandbox({ signal, env: pnpmVariablesOf(registry) }, async (sandbox) => {
-    await sandbox.write(join(sandbox.home, '.npmrc'), npmrcOf(registry))
+  return withSandbox({ signal, env: { ...pnpmVariablesOf(registry), ...environmentFor(node) } }, async (sandbox) => {
+    await applyRegistrySettings(sandbox, registry, { npmrc: npmrcOf(await readRegistryLogins(cwd)) })
     const result = await sandbox.run([ownPnpm().executable, ...args], {
-      cwd: cwd ?? sandbox.workspace,
+      cwd: folder ?? sandbox.workspace,
       timeoutMs: INSTALL_TIMEOUT_MS,
     })
     signal?.throwIfAborted()

@@ -100,8 +100,9 @@ export class LiveDsh {
       serverIdleMs,
     }
     const probe = { insert: [{ id: PROBE_ROW, name: pathToFileURL(join(PROBE_FOLDER, 'index.js')).href, config }] }
+    const switchedOff = dsh.switchedOff.map(({ id }) => ({ id, disabled: true }))
     const patch = await dsh
-      .writePatch(name, [probe, ...runnerPatches(options), ...gatePatches(options)])
+      .writePatch(name, [probe, ...switchedOff, ...runnerPatches(options), ...gatePatches(options)])
       .catch((error: unknown) => {
         link.close()
         relay?.close()

@@ -46,7 +46,7 @@ export function blockedBuilds(output: string): string[] {
 }
 
 /** pnpm draws errors as a tree, and wraps its lines. */
-function unwrapped(text: string): string {
+export function unwrapped(text: string): string {
   return text
     .replaceAll(/[×│├╰─▶]+/g, ' ')
     .replaceAll(/\s+/g, ' ')

@@ -4,6 +4,7 @@ import { mkdir, rename } from 'node:fs/promises'
 import { delimiter, dirname, isAbsolute, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { manifestSchema } from '../harness/add-package.ts'
+import { whyBroken } from '../harness/broken-rows.ts'
 import { Checkpoint } from '../harness/use/checkpoint.ts'
 import { editedTexts, movedPackages, partsChanged, type Change } from '../harness/user-home/changes.ts'
 import { COPY, isInside, pathInCopy } from '../harness/user-home/copy.ts'
@@ -77,8 +78,9 @@ export class Loan {
       return { ...seen, stop: { type: 'no-harness', ...scene.job.harness.unavailable } }
     const noSpace = await whyNoSpace(sandbox.root.path)
     if (noSpace !== undefined) return { ...seen, stop: { type: 'no-space', why: noSpace } }
-    const { problem, blind } = await scene.control()
-    const why = problem ?? (blind && `the probe does not work in it: ${blind}`)
+    const { problem, blind, brokenRows } = await scene.control()
+    // A drive goes on without such a row, but the user's own dsh would not.
+    const why = problem ?? (brokenRows && whyBroken(brokenRows)) ?? (blind && `the probe does not work in it: ${blind}`)
     if (why) return { ...seen, stop: { type: 'control-failed', why } }
 
     for (const folder of Object.values(COPY)) await this.#move(join(this.#root, folder), sandbox.path(folder))

@@ -4,7 +4,7 @@ import { dirname } from 'node:path'
 import which from 'which'
 import { allowlistedEnvironment, CERTIFICATES, hostVariables } from './environment.ts'
 import { describeEnding, runProcess } from './process.ts'
-import { NODE_PREFIX, ownPnpm } from './toolchain.ts'
+import { nodeFolders, ownPnpm } from './toolchain.ts'
 import { cachePath } from './cache.ts'
 
 export interface Mounts {
@@ -34,9 +34,8 @@ export function confinedArgv({ writable, readable, offline }: Mounts): string[] 
     cachePath(),
   ]).filter((folder) => folder !== '/')
   const outermost = hidden.filter((folder) => !hidden.some((other) => folder.startsWith(`${other}/`)))
-  const node = [`${NODE_PREFIX}/bin`, `${NODE_PREFIX}/lib`, `${NODE_PREFIX}/include`]
   const tools = [
-    ...node,
+    ...nodeFolders(process.execPath),
     dirname(ownPnpm().executable),
     '/etc/resolv.conf',
     ...Object.values(hostVariables(CERTIFICATES)),
@@ -56,11 +55,19 @@ export function confinedArgv({ writable, readable, offline }: Mounts): string[] 
   ]
 }
 
+/** AppArmor lets it make a user namespace, and then gives it no rights in there. */
+const STOPPED_BY_APPARMOR = /setting up uid map: Permission denied|loopback: Failed RTM_NEW\w+: Operation not permitted/
+const LIFT_APPARMOR = 'sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0'
+
 /** Why programs cannot be confined on this machine, or nothing if they can. */
 export async function whyNoConfinement(offline = false): Promise<string | undefined> {
   if (process.platform !== 'linux') return 'it needs Linux'
   if (!which.sync('bwrap', { nothrow: true })) return 'bubblewrap (bwrap) is not installed'
   const argv = [...confinedArgv({ writable: [], readable: [], offline }), process.execPath, '--version']
   const trial = await runProcess(argv, { cwd: '/', env: allowlistedEnvironment(), timeoutMs: 30_000 })
-  return trial.exitCode === 0 ? undefined : `bwrap ${describeEnding(trial)}: ${trial.stderr.trim()}`
+  if (trial.exitCode === 0) return undefined
+  const said = trial.stderr.trim()
+  return STOPPED_BY_APPARMOR.test(said)
+    ? `AppArmor keeps bubblewrap from working, as it does on Ubuntu 24.04 until \`${LIFT_APPARMOR}\` (${said})`
+    : `bwrap ${describeEnding(trial)}: ${said}`
 }

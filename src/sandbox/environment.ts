@@ -38,10 +38,10 @@ export function userEnvironment(): Environment {
   return { ...hostVariables(settings), ...allowlistedEnvironment() }
 }
 
-function toolPath(): string {
+export function toolPath(node = process.execPath): string {
   // A package manager's `run` adds the project's own binaries, which a plugin's users would not have.
   const inherited = (process.env.PATH ?? '')
     .split(delimiter)
     .filter((folder) => !/node_modules[\\/]\.bin$/.test(folder))
-  return [dirname(ownPnpm().executable), dirname(process.execPath), ...inherited, NODE_GYP.shims].join(delimiter)
+  return [dirname(ownPnpm().executable), dirname(node), ...inherited, NODE_GYP.shims].join(delimiter)
 }

@@ -1,48 +1,73 @@
+// The user's way to registries and git hosts, which a sandbox's HOME would hide.
+import { existsSync, realpathSync } from 'node:fs'
+import { join, resolve } from 'node:path'
 import { z } from 'zod'
-import { userEnvironment } from './environment.ts'
-import { runProcess } from './process.ts'
-import { ownPnpm } from './toolchain.ts'
+import { digestOf } from '../support/digest.ts'
+import { expandHome, readText, writeFile } from '../support/files.ts'
+import { cachePath } from './cache.ts'
+import { gitCertificatesOf, gitConfigOf, gitSettingsSchema, readGitSettings } from './git-config.ts'
+import { REGISTRY_KEY, withoutLogin } from './logins.ts'
+import { npmConfigLayers, type ConfigLayer } from './npm-config.ts'
+import type { Sandbox } from './sandbox.ts'
 
-/** .npmrc keys and values that say how to reach registries. They hold no login. */
-export const registrySettingsSchema = z.record(z.string(), z.string())
+/** They hold no login but a proxy's. */
+export const registrySettingsSchema = z.object({
+  /** The default registry's URL. */
+  registry: z.string().optional(),
+  npmrc: z.record(z.string(), z.string()),
+  git: gitSettingsSchema,
+})
 export type RegistrySettings = z.infer<typeof registrySettingsSchema>
 
-const REACHES_REGISTRY = /^(?:(?:@[^:]+:)?registry|(?:https?-)?proxy|no-?proxy|cafile|strict-ssl|fetch-[a-z-]+)$/
+const REACHES_REGISTRY = /^(?:(?:https?-)?proxy|noproxy|strict-ssl|fetch-[a-z-]+)$/
+const CERTIFICATE = /-{5}BEGIN CERTIFICATE-{5}[\s\w+/=]+-{5}END CERTIFICATE-{5}/g
+const MAX_CAFILE_BYTES = 16 * 2 ** 20
 
-/** The user's registry, proxy and CA settings, as pnpm reads them in `cwd`. A sandbox's HOME would hide them. */
+/** The user's registries, proxies and certificate authorities, as they hold in `cwd`. */
 export async function readRegistrySettings(cwd: string): Promise<RegistrySettings> {
-  const env = { ...userEnvironment(), pnpm_config_pm_on_fail: 'ignore' }
-  const { stdout, exitCode } = await runProcess([ownPnpm().executable, 'config', 'list', '--json'], {
-    cwd,
-    env,
-    timeoutMs: 30_000,
-  })
-  const configured = exitCode === 0 ? z.record(z.string(), z.unknown()).parse(JSON.parse(stdout)) : {}
-  // pnpm ignores npm's variables, though many machines set the registry with them.
-  const fromVariables = ['npm', 'pnpm'].flatMap((tool) =>
-    Object.entries(process.env).flatMap(([name, value]) =>
-      name.toLowerCase().startsWith(`${tool}_config_`)
-        ? [[name.slice(`${tool}_config_`.length).toLowerCase(), value] as const]
-        : [],
-    ),
-  )
-  const settings: RegistrySettings = {}
-  for (const [name, value] of [...Object.entries(configured), ...fromVariables]) {
-    const key = name.startsWith('@') ? name : name.replaceAll(/(?<=[a-z])(?=[A-Z])|_/g, '-').toLowerCase()
-    const scalar = z.union([z.string().min(1), z.number(), z.boolean()]).safeParse(value).data
-    if (REACHES_REGISTRY.test(key) && scalar !== undefined) settings[key] = String(scalar)
+  const [layers, git] = await Promise.all([npmConfigLayers(cwd), readGitSettings()])
+  const npmrc: RegistrySettings['npmrc'] = {}
+  for (const [key, value] of layers.flatMap(({ settings }) => Object.entries(settings))) {
+    if (REGISTRY_KEY.test(key)) npmrc[key] = withoutLogin(value)
+    else if (REACHES_REGISTRY.test(key)) npmrc[key] = value.replaceAll('\n', ',')
   }
-  return settings
+  const cafile = await certificateFile(layers)
+  return { registry: npmrc.registry, npmrc: { ...npmrc, ...(cafile && { cafile }) }, git }
 }
 
-export function npmrcOf(settings: RegistrySettings): string {
+/** All of `ca` and `cafile` in one file of ours. Only certificates are copied, as confined code can read it. */
+async function certificateFile(layers: ConfigLayer[]): Promise<string | undefined> {
+  const texts = layers.flatMap(({ settings: { ca = '', cafile }, folder }) => [
+    Promise.resolve(ca.replaceAll('\\n', '\n')),
+    ...(cafile ? [readText(resolve(folder, expandHome(cafile)), MAX_CAFILE_BYTES).catch(() => '')] : []),
+  ])
+  const certificates = [...new Set((await Promise.all(texts)).join('\n').match(CERTIFICATE))]
+  if (certificates.length === 0) return undefined
+  const file = cachePath('certificates', `${digestOf(certificates)}.pem`)
+  if (!existsSync(file)) await writeFile(file, `${certificates.join('\n')}\n`)
+  return realpathSync(file)
+}
+
+/** Gives the settings to the sandbox's pnpm and git. `npmrc` is more text for its .npmrc, which wins. */
+export async function applyRegistrySettings(
+  sandbox: Sandbox,
+  settings: RegistrySettings,
+  { npmrc = '', allowsSsh = false } = {},
+): Promise<void> {
+  sandbox.options.readable?.push(...[settings.npmrc.cafile ?? []].flat(), ...gitCertificatesOf(settings.git))
+  await sandbox.write(join(sandbox.home, '.npmrc'), npmrcOf(settings.npmrc) + npmrc)
+  const gitConfig = gitConfigOf(settings.git, { allowsSsh })
+  if (gitConfig) await sandbox.write(join(sandbox.home, '.config', 'git', 'config'), gitConfig)
+}
+
+export function npmrcOf(settings: Record<string, string>): string {
   return Object.entries(settings)
     .map(([key, value]) => `${key}=${value}\n`)
     .join('')
 }
 
 /** The settings that pnpm reads from its own variables and not from an .npmrc. */
-export function pnpmVariablesOf(settings: RegistrySettings): Record<string, string> {
-  const own = Object.entries(settings).filter(([key]) => key.startsWith('fetch-'))
+export function pnpmVariablesOf({ npmrc }: RegistrySettings): Record<string, string> {
+  const own = Object.entries(npmrc).filter(([key]) => key.startsWith('fetch-'))
   return Object.fromEntries(own.map(([key, value]) => [`pnpm_config_${key.replaceAll('-', '_')}`, value]))
 }

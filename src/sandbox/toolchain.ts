@@ -31,6 +31,10 @@ export function ownPnpm(): Pnpm {
 export const NODE_PREFIX: string =
   process.platform === 'win32' ? dirname(process.execPath) : dirname(dirname(process.execPath))
 
+/** What a confined Node must be able to read of its own. */
+export const nodeFolders = (executable: string): string[] =>
+  ['bin', 'lib', 'include'].map((name) => join(dirname(dirname(executable)), name))
+
 const NPM = join(NODE_PREFIX, process.platform === 'win32' ? '' : 'lib', 'node_modules', 'npm', 'node_modules')
 
 /** pnpm's native build ships no node-gyp, so build scripts get npm's. */

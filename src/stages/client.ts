@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { bootDsh } from '../harness/boot.ts'
 import { CONTROL_TIMEOUT_MS, inBareHarness, keptPerHarness } from '../harness/control.ts'
 import type { LiveDsh } from '../harness/live-dsh.ts'
-import { BrowserError, findBrowser } from '../harness/page/browser.ts'
+import { BrowserError } from '../harness/page/browser.ts'
 import { differenceOf, isEmpty, pageDifferenceSchema } from '../harness/page/difference.ts'
 import { pageAddress, pageVisitSchema, visitPage, type PageVisit, type Visit } from '../harness/page/visit.ts'
 import { listed } from '../support/wording.ts'
@@ -66,7 +66,7 @@ export async function observePage(
   const shown = packages.filter((name) => served.some(({ id }) => id === name))
   if (shown.length === 0 && !evenIfBare) return { packages, dropped }
 
-  const browser = findBrowser(scene.job.settings.browserBin)
+  const browser = await scene.browser()
   if (browser === undefined) return { packages, dropped, whyNoBrowser: 'no browser was found' }
   try {
     const visit = await visitIn(live, browser, scene)

@@ -11,6 +11,7 @@ import {
 import { controlOf, type Control, type ControlContext } from '../harness/control.ts'
 import { Dsh, sandboxFor } from '../harness/dsh.ts'
 import type { Row } from '../harness/dump.ts'
+import { chooseBrowser } from '../harness/page/choose-browser.ts'
 import type { Redactor } from '../redact/redact.ts'
 import { pnpmVariablesOf } from '../sandbox/registry-settings.ts'
 import { Sandbox } from '../sandbox/sandbox.ts'
@@ -103,6 +104,11 @@ export class Scene {
 
   controlContext(profile = this.dsh.profile): ControlContext {
     return controlContextOf(this.context, profile, this.variation.freshControl)
+  }
+
+  async browser(): Promise<string | undefined> {
+    const { browserBin, confine } = this.job.settings
+    return chooseBrowser(browserBin, { run: this.context.run.root, signal: this.context.signal, confine })
   }
 
   /** The shared boot's dsh with its time limit begun anew, unless it has died or hung. */

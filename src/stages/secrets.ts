@@ -3,11 +3,10 @@ import { credentialsIn, mayHoldCredential } from '../redact/credentials.ts'
 import { readText } from '../support/files.ts'
 import { Redactor } from '../redact/redact.ts'
 import type { Environment } from '../sandbox/environment.ts'
+import { MAX_NPMRC_BYTES } from '../sandbox/npm-config.ts'
 import type { DriveSettings } from '../targets/target.ts'
 import { MAX_YAML_BYTES } from '../targets/yaml-file.ts'
 import type { Job } from './job.ts'
-
-const MAX_NPMRC_BYTES = 2 ** 20
 
 /** The variables that the settings give to dsh. */
 export function variablesOf({ forwardEnv, env }: DriveSettings): Environment {

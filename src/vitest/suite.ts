@@ -83,7 +83,7 @@ export class Suite implements Reporter, PlannedSuite {
     if (options.out === undefined && !existsSync(store.path('.gitignore')))
       await writeFile(store.path('.gitignore'), '*\n')
     const redactor = new Redactor()
-    const harnesses = new Harnesses({ registry, signal, notify: (line) => notify(redactor.line(line)) })
+    const harnesses = new Harnesses({ registry, cwd, signal, notify: (line) => notify(redactor.line(line)) })
     return new Suite(options, plan, store, { registry, harnesses, history, baseline })
   }
 

@@ -66,6 +66,13 @@ describe('with one thing changed in the evidence', () => {
     expect(await replayed(recording)).toMatchObject([{ code: 'not-checked', severity: 'warn', blame: 'harness' }])
   })
 
+  test('a plugin that patches a row which dsh went without has not been checked', async () => {
+    const recording = recordingOf('dsh-has-a-broken-row')
+    recording.first.config.tree.patches[0].changes = [{ id: 'spell-check-llm', name: 'any' }]
+    recording.exchanges.push({ about: 'disk', question: {}, answer: {} })
+    expect(await replayed(recording)).toMatchObject([{ code: 'not-checked', severity: 'warn', blame: 'harness' }])
+  })
+
   test('a disk that filled up during the drive takes the blame', async () => {
     const recording = recordingOf('lost-file')
     recording.exchanges.find(({ about }) => about === 'disk').answer.whyNoSpace = 'the temp folder has only 4 KB free'

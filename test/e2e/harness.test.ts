@@ -11,7 +11,7 @@ import { whyNoConfinement } from '../../src/sandbox/confine.ts'
 import { withSandbox } from '../../src/sandbox/sandbox.ts'
 import { cli } from '../support/cli.ts'
 import { harnessesOr, longTest } from '../support/long-run.ts'
-import { driveTargets, HARNESSES, NPM_DSH, readResults, writePlugin } from '../support/plugins.ts'
+import { driveTargets, HARNESSES, NPM_DSH, readResults, toolModule, writePlugin } from '../support/plugins.ts'
 import { scratchFolders } from '../support/scratch.ts'
 import { available } from '../support/needs.ts'
 import { deadServer } from '../support/servers.ts'
@@ -49,6 +49,19 @@ test('a harness that breaks makes every verdict unknown, even with a good contro
     ['unknown', 'harness-broken harness'],
   ])
   expect(result).toMatchObject({ exitCode: 3, stdout: expect.stringContaining('drifted install') })
+})
+
+test.runIf(HARNESSES.length > 1)('a native build that one built-in row ends is driven without that row', async () => {
+  const cwd = scratch()
+  const targets = [writePlugin(cwd, 'good', { js: toolModule('ping') })]
+  const { record } = await driveTargets(cwd, { defaults: { dsh: 'pypi:0.1.5rc1', use: true }, targets })
+  expect(record('good')).toMatchObject({
+    verdict: 'pass',
+    stages: { use: { status: 'pass' } },
+    findings: expect.arrayContaining([
+      expect.objectContaining({ severity: 'note', cause: 'driven without the built-in row session-title-llm' }),
+    ]),
+  })
 })
 
 longTest('two harnesses of one version keep their own rows', async () => {

@@ -24,6 +24,12 @@ const changedDsh = (prelude): Pick<Specimen, 'setUp' | 'npmOnly'> => ({
 const ADD_FAILS = "if (args.includes('add')) { console.error('error: unknown command'); process.exit(1) }"
 const REMOVE_FAILS = "if (args.includes('remove')) { console.error('error: unknown command'); process.exit(1) }"
 const NO_PATCHES = "if (args.includes('--patch')) throw new Error('no patches here')"
+/** A dsh that has these patch entries among its own. */
+const dshWith = (entries) =>
+  changedDsh(`const own = require('node:os').tmpdir() + '/own-rows.json'
+    fs.writeFileSync(own, ${JSON.stringify(JSON.stringify(entries))})
+    if (args[0] === '--profile') args.splice(2, 0, '--patch', own)`)
+const withBrokenRow = dshWith([{ insert: [{ id: 'spell-check-llm', name: '@deepseek-ai/dsh-not-shipped' }] }])
 const throws = { js: "throw new Error('plain to see')" }
 
 export default {
@@ -66,6 +72,31 @@ export default {
     ...throws,
     is: ['fail', ['import-failed', 'plain to see']],
   },
+  'dsh-has-a-broken-row': {
+    ...withBrokenRow,
+    is: ['pass'],
+    notes: [['not-checked', 'driven without the built-in row spell-check-llm']],
+  },
+  'dsh-has-a-broken-row-and-a-broken-one': {
+    ...withBrokenRow,
+    ...throws,
+    is: ['fail', ['import-failed', 'plain to see']],
+    notes: [['not-checked', 'driven without the built-in row spell-check-llm']],
+  },
+  'dsh-has-a-broken-row-that-is-waited-for': {
+    ...withBrokenRow,
+    js: `export const inject = ['spellCheck']\n${apply('')}`,
+    is: ['unknown', ['harness-broken', 'spell-check-llm']],
+  },
+  'dsh-has-a-broken-row-and-another-is-waited-for': {
+    ...withBrokenRow,
+    js: `export const inject = ['dock']\n${apply('')}`,
+    is: ['fail', ['service-missing', 'dock']],
+  },
+  'dsh-needs-its-broken-row': {
+    ...dshWith([{ id: 'llm-deepseek', config: { maxTokens: 'many' } }]),
+    is: ['unknown', ['harness-broken', 'llm-deepseek does not load']],
+  },
 
   'registry-hangs-up': {
     ...served(deadServer, ({ url }) => ({ spec: 'dsh-anything', registry: url })),
@@ -90,6 +121,20 @@ export default {
     ),
     manifest: { dependencies: { 'dsh-nothing': '1.0.0' } },
     is: ['fail', ['install-failed', 'dsh-nothing']],
+  },
+  'pins-an-unserved-yarn': {
+    ...served(
+      () => startRegistry(),
+      ({ url }) => ({ registry: url }),
+    ),
+    ...script('prepare', 'echo built', { packageManager: 'yarn@4.1.0' }),
+    from: 'git',
+    is: ['unknown', ['network', 'the package manager that it pins: resolve yarn@4.1.0']],
+  },
+  'prepare-claims-an-unserved-yarn': {
+    ...script('prepare', 'echo "Error:   × resolve yarn@4.1.0"; exit 1'),
+    from: 'git',
+    is: ['fail', ['install-failed', 'prepare']],
   },
   'tarball-503': {
     ...served(statusServer, ({ url }) => ({ spec: `${url}503/a.tgz` })),

@@ -26,5 +26,10 @@ export default {
     ...tested(`test.use({ with: './gone' })\n${pings('pong')}`),
     is: ['unknown', ['bad-spec', 'ping.test.js could not run']],
   },
+  'tests-lack-a-browser': {
+    ...tested("test('opens', async ({ dsh }) => void (await dsh.page()))"),
+    settings: { profile: 'web', browserBin: 'false' },
+    is: ['unknown', ['machine-fault', 'false exited with code 1']],
+  },
   'tests-match-nothing': { ...tested('', '*.spec.js'), is: ['unknown', ['bad-spec', '*.spec.js matches no file']] },
 } satisfies Specimens

@@ -6,8 +6,9 @@ import { execaSync } from 'execa'
 import semver from 'semver'
 import { listenOnLoopback } from '../../src/sandbox/loopback.ts'
 
-/** An npm registry on loopback that holds these package folders. With a `token` it serves only those who send it. */
-export async function startRegistry(folders: string[] = [], { token }: { token?: string } = {}) {
+/** An npm registry on loopback that holds these package folders. With a `token` or a `login` it serves only those who send it. */
+export async function startRegistry(folders: string[] = [], { token, login }: { token?: string; login?: string } = {}) {
+  const authorization = token ? `Bearer ${token}` : login && `Basic ${btoa(login)}`
   const versionsByName = new Map<string, Record<string, object>>()
   const tarballs = new Map<string, Uint8Array>()
   /** `NAME@VERSION` for each tarball served, in order. */
@@ -17,7 +18,7 @@ export async function startRegistry(folders: string[] = [], { token }: { token?:
     const path = decodeURIComponent(new URL(request.url ?? '', url).pathname.slice(1))
     const json = (status: number, body: object) =>
       response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body))
-    if (token && request.headers.authorization !== `Bearer ${token}`) return json(401, { error: 'Unauthorized' })
+    if (authorization && request.headers.authorization !== authorization) return json(401, { error: 'Unauthorized' })
     const id = path.replace(/\/-\/.*_(.+)\.tgz$/, '@$1')
     if (id !== path && tarballs.has(id)) {
       downloads.push(id)

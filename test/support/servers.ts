@@ -1,5 +1,8 @@
-import { createServer as createHttpServer } from 'node:http'
+import { readFileSync } from 'node:fs'
+import { createServer as createHttpServer, request as send } from 'node:http'
+import { createServer as createHttpsServer } from 'node:https'
 import { createServer } from 'node:net'
+import { join } from 'node:path'
 import { buffer } from 'node:stream/consumers'
 import { execaSync } from 'execa'
 import { listenOnLoopback } from '../../src/sandbox/loopback.ts'
@@ -19,6 +22,36 @@ export const statusServer = () =>
       response.writeHead(Number(url.split('/')[1]) || 404).end('<html>Sign in</html>'),
     ),
   )
+
+const forwardTo = (target: string, seen: string[]) => (request, response) => {
+  seen.push(request.url)
+  const { pathname, search } = new URL(request.url, target)
+  const options = { method: request.method, headers: request.headers }
+  const onAnswer = (answer) => answer.pipe(response.writeHead(answer.statusCode, answer.headers))
+  request.pipe(send(new URL(pathname + search, target), options, onAnswer).on('error', () => response.destroy()))
+}
+
+/** An HTTP proxy behind which every host is `target`. */
+export async function proxyTo(target: string) {
+  const seen: string[] = []
+  return { ...(await serve(createHttpServer(forwardTo(target, seen)))), seen }
+}
+
+/** Serves `target` over TLS, with a certificate from an authority of its own. That one's is `folder/ca.pem`. */
+export async function behindTls(target: string, folder: string) {
+  const issue = (name, ...more) => {
+    const key = ['-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:P-256', '-nodes', '-keyout', `${name}.key`]
+    execaSync('openssl', ['req', '-x509', ...key, '-subj', `/CN=${name}`, '-out', `${name}.pem`, ...more], {
+      cwd: folder,
+    })
+  }
+  const extensions = ['subjectAltName=IP:127.0.0.1', 'basicConstraints=CA:FALSE'].flatMap((it) => ['-addext', it])
+  issue('ca')
+  issue('host', '-CA', 'ca.pem', '-CAkey', 'ca.key', ...extensions)
+  const [key, cert] = ['host.key', 'host.pem'].map((name) => readFileSync(join(folder, name)))
+  const served = await serve(createHttpsServer({ key, cert }, forwardTo(target, [])))
+  return { ...served, url: served.url.replace('http', 'https') }
+}
 
 /** A git host that lists the repository's refs, and breaks off half way through its content. */
 export function failingGitHost(repository: string) {

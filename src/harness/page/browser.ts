@@ -1,15 +1,15 @@
-import { existsSync } from 'node:fs'
+import { existsSync, realpathSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Page } from 'playwright-core'
 import which from 'which'
 import { within } from '../live-dsh.ts'
-import { launchBrowser, type LaunchOptions, type RunningBrowser } from './launch.ts'
+import { launchBrowser, opensNoPage, type LaunchOptions, type RunningBrowser } from './launch.ts'
 
 const NAMES = [
-  'chromium',
-  'chromium-browser',
   'google-chrome',
   'google-chrome-stable',
+  'chromium',
+  'chromium-browser',
   'microsoft-edge',
   'chrome',
   'msedge',
@@ -17,10 +17,12 @@ const NAMES = [
 const MAC_APPS = ['Google Chrome', 'Chromium', 'Microsoft Edge']
 const WINDOWS_APPS = ['Google/Chrome/Application/chrome.exe', 'Microsoft/Edge/Application/msedge.exe']
 
-/** The browser that `browserBin` names, or else a Chrome, Chromium or Edge of this machine. */
-export function findBrowser(browserBin?: string): string | undefined {
+export const findBrowser = (browserBin?: string): string | undefined => findBrowsers(browserBin)[0]
+
+/** The browser that `browserBin` names, or else each Chrome, Chromium and Edge of this machine. */
+export function findBrowsers(browserBin?: string): string[] {
   const onPath = (name: string): readonly string[] => which.sync(name, { nothrow: true, all: true }) ?? []
-  if (browserBin !== undefined) return onPath(browserBin)[0]
+  if (browserBin !== undefined) return onPath(browserBin).slice(0, 1)
   const { PROGRAMFILES, 'PROGRAMFILES(X86)': programFiles86, LOCALAPPDATA } = process.env
   const installed = [
     ...MAC_APPS.map((app) => `/Applications/${app}.app/Contents/MacOS/${app}`),
@@ -28,7 +30,8 @@ export function findBrowser(browserBin?: string): string | undefined {
       folder ? WINDOWS_APPS.map((app) => join(folder, app)) : [],
     ),
   ]
-  return NAMES.flatMap(onPath)[0] ?? installed.find(existsSync)
+  const byFile = Map.groupBy([...NAMES.flatMap(onPath), ...installed.filter(existsSync)], (path) => realpathSync(path))
+  return [...byFile.values()].flatMap((paths) => paths.slice(0, 1))
 }
 
 export { BrowserError } from './launch.ts'
@@ -65,8 +68,9 @@ export async function withPage<T>(
   let isSound = false
   try {
     stop.throwIfAborted()
-    const context = await browser.newContext(allowedHost)
-    const result = await work(await context.newPage())
+    const noPage = opensNoPage(options.executable)
+    const context = await browser.newContext(allowedHost).catch(noPage)
+    const result = await work(await context.newPage().catch(noPage))
     const close = (): Promise<boolean> =>
       context.close().then(
         () => true,

@@ -16,7 +16,9 @@ const PLUGIN_FRAME = /\/plugins\/((?!@deepseek-ai\/)[^\s?]+\/client\.js)[^\s:]*:
 /** The page keeps its Cordis root to itself, so it is taken from the first of dsh's own modules to be applied. */
 const KEEP_ROOT = `{
   const keep = (args) => {
-    if (!window.__dshDriveRoot && (window.__dshDriveRoot = args[0]?.root)) window.__dshDriveOnRoot?.(args[0].root)
+    if (window.__dshDriveRoot) return args
+    const root = (window.__dshDriveRoot = args[0]?.[Symbol.for('cordis.root')] ?? args[0]?.root)
+    if (root) window.__dshDriveOnRoot?.(root)
     return args
   }
   const watch = (registration) => {

@@ -3,9 +3,17 @@ import type { Browser, BrowserContext } from 'playwright-core'
 import { listenOnLoopback } from '../../sandbox/loopback.ts'
 import { describeEnding, MAX_TIMEOUT_MS } from '../../sandbox/process.ts'
 import { Sandbox, type SandboxOptions } from '../../sandbox/sandbox.ts'
+import { messageOf } from '../../support/errors.ts'
 
 /** The browser did not start. That says nothing about the page. */
 export class BrowserError extends Error {}
+
+/** For a browser that said it was listening, and then failed. */
+export const opensNoPage =
+  (executable: string) =>
+  (error: unknown): never => {
+    throw new BrowserError(`${executable} opens no page: ${messageOf(error).split('\n')[0]}`)
+  }
 
 export interface LaunchOptions extends Pick<SandboxOptions, 'run' | 'confine'> {
   executable: string
@@ -75,10 +83,13 @@ export async function launchBrowser(
     if (signal.aborted) giveUp()
     void child.result.then((result) => {
       const ended = signal.aborted ? 'did not start in time' : describeEnding(result)
-      endpoint.reject(new BrowserError(`${executable} ${ended}: ${result.stderr.trim().split('\n')[0]}`))
+      const said = /FATAL:.*?\] (.*)/.exec(result.stderr)?.[1] ?? result.stderr.trim().split('\n')[0]
+      endpoint.reject(new BrowserError(`${executable} ${ended}: ${said}`))
     })
     const [{ chromium }, url] = await Promise.all([import('playwright-core'), endpoint.promise])
-    const connected = (browser = await chromium.connectOverCDP(url, { timeout: 0, artifactsDir: sandbox.path('tmp') }))
+    const connected = (browser = await chromium
+      .connectOverCDP(url, { timeout: 0, artifactsDir: sandbox.path('tmp') })
+      .catch(opensNoPage(executable)))
     return {
       end,
       isUp: () => !ending && connected.isConnected(),

@@ -19,7 +19,9 @@ export interface Fiber {
   ctx: Context
   state: number
   entry?: Entry
+  /** From Cordis 4.1 on this is raw, with its expressions unevaluated, and the plugin gets `effectiveConfig`. */
   config?: unknown
+  effectiveConfig?: unknown
   inject: Record<string, unknown>
   inertia?: Promise<void>
   _error?: unknown

@@ -26,7 +26,8 @@ const POLL_MS = 250
 const WORK = { cpuTicks: 10, bytesRead: 65_536 }
 
 export function serverConfigOf({ options, fiber }: Entry): ServerConfig | undefined {
-  return options.name === MCP_CLIENT ? (fiber?.config as ServerConfig | undefined) : undefined
+  if (options.name !== MCP_CLIENT || !fiber) return undefined
+  return ('effectiveConfig' in fiber ? fiber.effectiveConfig : fiber.config) as ServerConfig | undefined
 }
 
 /** Notes how each MCP row's server is started, and how it is lost. dsh itself says nothing of either. */

@@ -75,13 +75,14 @@ async function installAll(scene: Scene): Promise<InstallEvidence> {
   }
   const stop = await whyNotStart(scene)
   if (stop) return { ...seen, stop }
-  const { problem, output } = await scene.control()
+  const { problem, output, brokenRows = [] } = await scene.control()
   if (problem !== undefined)
     return { ...seen, stop: { type: 'control-failed', why: problem }, process: { exitCode: null, output } }
   if (await isKnownToNeedWeb(scene)) {
     scene.dsh = new Dsh(job.harness, sandbox, 'web')
     return installAll(scene)
   }
+  scene.dsh.switchedOff = brokenRows
   await writeNpmrc(sandbox, context, true)
 
   const add = async (spec: Spec, replaces?: string): Promise<Added> => {

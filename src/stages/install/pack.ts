@@ -7,6 +7,7 @@ import { digestOf } from '../../support/digest.ts'
 import { messageOf } from '../../support/errors.ts'
 import { readJson } from '../../support/files.ts'
 import { computeOnce } from '../../sandbox/cache.ts'
+import { applyRegistrySettings } from '../../sandbox/registry-settings.ts'
 import { withSandbox } from '../../sandbox/sandbox.ts'
 import { ownPnpm } from '../../sandbox/toolchain.ts'
 import type { DriveContext } from '../scene.ts'
@@ -49,6 +50,7 @@ export async function packFolder(folder: string, { job, run, signal }: DriveCont
     const env = { ...variables, pnpm_config_pm_on_fail: 'ignore', pnpm_config_verify_deps_before_run: 'false' }
     const options = { run: run.root, signal, env, confine, readable: [], writable: [folder] }
     const { stop, output } = await withSandbox(options, async (sandbox): Promise<Partial<Stopped>> => {
+      await applyRegistrySettings(sandbox, run.registry)
       const packed = sandbox.path('package.tgz')
       const flags = ['--out', packed, ...(allowBuilds ? [] : ['--config.ignore-scripts=true'])]
       const result = await sandbox.run([ownPnpm().executable, 'pack', ...flags], {

@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto'
 import { createReadStream } from 'node:fs'
-import { join } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import { fileURLToPath } from 'node:url'
 import semver from 'semver'
 import { digestOf } from '../../support/digest.ts'
 import { hostVariables, type Environment } from '../../sandbox/environment.ts'
-import { npmrcOf } from '../../sandbox/registry-settings.ts'
+import { withoutLogin } from '../../sandbox/logins.ts'
+import { applyRegistrySettings, npmrcOf } from '../../sandbox/registry-settings.ts'
 import type { Sandbox } from '../../sandbox/sandbox.ts'
 import { ownPnpm } from '../../sandbox/toolchain.ts'
 import { isRemote, type Spec } from '../../targets/spec.ts'
@@ -79,6 +79,7 @@ export async function currentContent(
   if (spec.kind === 'npm')
     return remoteContent(spec, { version: await latestVersionOf(spec.location, await sandbox(), context) })
   if (spec.kind !== 'repo') return undefined
+  await writeNpmrc(await sandbox(), context, false)
   const refs = await remoteRefs(spec, await sandbox(), settings)
   return refs.get((spec.tree === undefined ? spec.ref : refOfTree(spec.tree, refs)) ?? 'HEAD')
 }
@@ -96,15 +97,16 @@ export async function latestVersionOf(
   return semver.valid(stdout.trim()) ?? undefined
 }
 
-/** Gives the sandbox the user's way to the registries, with the logins only while they are needed. */
+/** Gives the sandbox the user's way to registries and git hosts, with the logins only while they are needed. */
 export async function writeNpmrc(
   sandbox: Sandbox,
   { job: { settings }, run }: DriveContext,
   withLogins: boolean,
 ): Promise<void> {
   const own = withLogins ? await npmrcText(settings) : ''
-  const chosen = settings.registry === undefined ? '' : npmrcOf({ registry: settings.registry })
-  await sandbox.write(join(sandbox.home, '.npmrc'), `${npmrcOf(run.registry)}${own}\n${chosen}`)
+  const { registry, gitSsh: allowsSsh } = settings
+  const chosen = registry === undefined ? '' : npmrcOf({ registry: withLogins ? registry : withoutLogin(registry) })
+  await applyRegistrySettings(sandbox, run.registry, { npmrc: `${own}\n${chosen}`, allowsSsh })
 }
 
 /** ssh finds the user's keys whatever HOME is, so git may use it only when the settings say so. */

@@ -1,5 +1,5 @@
 import { CONTROL_TIMEOUT_MS, inBareHarness, keptPerHarness } from '../../harness/control.ts'
-import { BrowserError, findBrowser } from '../../harness/page/browser.ts'
+import { BrowserError } from '../../harness/page/browser.ts'
 import { isEmpty } from '../../harness/page/difference.ts'
 import { pageUseSchema, type PageUse } from '../../harness/page/use/evidence.ts'
 import type { Screenshot } from '../../harness/page/use/pictures.ts'
@@ -29,9 +29,9 @@ export class PageVisitor {
   }
 
   /** There is one only if a browser half started cleanly. Anything else is the `client` stage's finding. */
-  static of(scene: Scene, { client }: Evidence): PageVisitor | undefined {
+  static async of(scene: Scene, { client }: Evidence): Promise<PageVisitor | undefined> {
     if (!client?.page?.started || !isEmpty(client.page.difference)) return undefined
-    const browser = findBrowser(scene.job.settings.browserBin)
+    const browser = await scene.browser()
     return browser === undefined ? undefined : new PageVisitor(scene, browser, client.packages)
   }
 

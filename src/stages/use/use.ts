@@ -48,8 +48,8 @@ export const use: Stage<'use'> = {
     const { smokeTimeoutMs: timeoutMs, mcpTimeoutMs: serverIdleMs } = job.settings
     const plan = { ...tree, timeoutMs, serverIdleMs, activeRows: owners.installed.rows, owners, exercise }
 
+    const visitor = await PageVisitor.of(scene, earlier)
     const endTurn = await scene.holdTurn()
-    const visitor = PageVisitor.of(scene, earlier)
     const seen = await usePlugin(dsh, { ...plan, visitor }).finally(endTurn)
     seen.exercised = seen.exercised.map((it) => withGivenCall(it, job.settings.capability, earlier))
     for (const { title, png } of visitor?.screenshots ?? [])
