@@ -73,7 +73,10 @@ test('every link in the docs leads to a file, and to a heading in it', () => {
   const prose = (page) => read(page).replaceAll(/^```[^]*?^```/gm, '')
   const anchorsOf = (page) =>
     [...prose(page).matchAll(/^#+ (.+)/gm)].map(([, title]) =>
-      title.toLowerCase().replaceAll(/[^\w -]/g, '').replaceAll(' ', '-'),
+      title
+        .toLowerCase()
+        .replaceAll(/[^\w -]/g, '')
+        .replaceAll(' ', '-'),
     )
   const links = glob.sync(['README.md', 'docs/*.md'], { cwd: PROJECT_ROOT }).flatMap((page) =>
     [...prose(page).matchAll(/\]\(([\w./-]*)(?:#([\w-]+))?\)/g)].map(([, path, anchor]) => ({

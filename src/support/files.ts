@@ -1,6 +1,7 @@
+import { mkdirSync, readdirSync, readFileSync } from 'node:fs'
 import { mkdir, readFile, stat } from 'node:fs/promises'
 import { homedir } from 'node:os'
-import { dirname } from 'node:path'
+import { dirname, join } from 'node:path'
 import writeFileAtomic from 'write-file-atomic'
 import { z } from 'zod'
 import { codeOf, messageOf, UsageError } from './errors.ts'
@@ -19,6 +20,19 @@ export async function writeFile(path: string, content: string | Buffer, { durabl
 
 export async function writeJson(path: string, value: unknown, options?: { durable: boolean }): Promise<void> {
   await writeFile(path, `${JSON.stringify(value, null, 2)}\n`, options)
+}
+
+/**
+ * For thousands of tiny files that can be made again, by name. Those that are as they should be are left alone. It
+ * blocks, as handing each step to another thread costs more than the step.
+ */
+export function writeTinyJsonFiles(folder: string, values: ReadonlyMap<string, unknown>): void {
+  mkdirSync(folder, { recursive: true })
+  const present = new Set(readdirSync(folder))
+  for (const [name, value] of values) {
+    const [path, text] = [join(folder, name), `${JSON.stringify(value, null, 2)}\n`]
+    if (!present.has(name) || readFileSync(path, 'utf8') !== text) writeFileAtomic.sync(path, text, { fsync: false })
+  }
 }
 
 /** Reads a user's file as UTF-8, without its BOM. Every refusal names the file. */
