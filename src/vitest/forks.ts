@@ -1,12 +1,15 @@
 import { ForksPoolWorker, type PoolRunnerInitializer, type WorkerResponse } from 'vitest/node'
 
 const STOPPED: WorkerResponse = { type: 'stopped', __vitest_worker_response__: true }
+const POOL = 'dsh-drive'
 
 /**
  * vitest's forked worker, except that one which has died counts as stopped. Ctrl-C reaches the workers too, and kills
  * one that is starting or stopping, as it has no handlers then. vitest would go on waiting for it to end.
  */
 class MortalWorker extends ForksPoolWorker {
+  /** vitest gives a worker another module only if it bears the pool's name. */
+  override readonly name: string = POOL
   #died: Promise<void> | undefined
   #isDead = false
 
@@ -31,6 +34,6 @@ class MortalWorker extends ForksPoolWorker {
 }
 
 export const FORKS: PoolRunnerInitializer = {
-  name: 'dsh-drive',
+  name: POOL,
   createPoolWorker: (options) => new MortalWorker(options),
 }

@@ -1,7 +1,14 @@
+import { readFileSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
 import { findBrowser, keepBrowserBetweenPages, withPage } from '../../src/harness/page/browser.ts'
+import { browserHalf, loads } from '../specimens/specimen.ts'
 import { available } from '../support/needs.ts'
+import { driveTargets, NPM_DSH, writePlugin } from '../support/plugins.ts'
+import { scratchFolders } from '../support/scratch.ts'
 import { statusServer } from '../support/servers.ts'
+
+const scratch = scratchFolders()
 
 describe.runIf(available('a browser', findBrowser()))('a browser that is kept between pages', () => {
   test('shows a page nothing of the one before, and is replaced once a page has gone wrong', async () => {
@@ -33,5 +40,15 @@ describe.runIf(available('a browser', findBrowser()))('a browser that is kept be
     expect(second.browser).toBe(first.browser)
     await goWrong()
     expect(first.browser.isConnected()).toBe(false)
+  })
+
+  test('serves the drives that follow, as its worker does', async () => {
+    const cwd = scratch()
+    const [browserBin, log] = [join(cwd, 'browser'), join(cwd, 'starts')]
+    writeFileSync(browserBin, `#!/bin/sh\necho >> '${log}'\nexec '${findBrowser()}' "$@"`, { mode: 0o755 })
+    const targets = ['one', 'two', 'three'].map((name) => writePlugin(cwd, name, browserHalf(loads(`dsh-${name}`))))
+    const { records } = await driveTargets(cwd, { defaults: { dsh: NPM_DSH, browserBin, jobs: 2 }, targets })
+    expect(records.map(({ stages }) => stages.client.status)).toEqual(['pass', 'pass', 'pass'])
+    expect(readFileSync(log, 'utf8')).toHaveLength(2)
   })
 })
