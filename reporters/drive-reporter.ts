@@ -17,7 +17,7 @@ const keySchema = z.object({ dshDriveKey: z.string() })
 const keyOf = (task: TestCase | TestSuite): string => keySchema.safeParse(task.meta()).data?.dshDriveKey ?? ''
 
 /** What a drive's `describe` leaves in its meta, under `dshDrive`. */
-export const driveMetaSchema = z.object({ record: recordSchema, reused: z.boolean(), kept: z.string().optional() })
+const driveMetaSchema = z.object({ record: recordSchema, reused: z.boolean(), kept: z.string().optional() })
 export type DriveMeta = z.infer<typeof driveMetaSchema>
 
 export interface PlannedDrive extends RowPlacement, Origin {

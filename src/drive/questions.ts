@@ -4,7 +4,7 @@ import { controlFactsSchema } from '../harness/control.ts'
 import { evidenceSchema, observedSchema } from '../stages/evidence.ts'
 import { variationSchema } from '../stages/subject.ts'
 
-export const canaryKindSchema = z.enum(['plain', 'with-tool', 'with-page'])
+const canaryKindSchema = z.enum(['plain', 'with-tool', 'with-page'])
 export type CanaryKind = z.infer<typeof canaryKindSchema>
 
 const exchangeSchema = z.discriminatedUnion('about', [

@@ -20,7 +20,7 @@ import {
 import { OfflineRelay } from './offline-relay.ts'
 import { MCP_CLIENT } from './probe/servers.ts'
 
-export const PROBE_ROW = 'dsh-drive-probe'
+const PROBE_ROW = 'dsh-drive-probe'
 const GATE = 'dshDriveProbe'
 const SERVER_GATE = 'dshDriveServers'
 /** dsh gives its disposers 5 s. */

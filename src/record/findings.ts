@@ -1,7 +1,7 @@
 import { z } from 'zod'
 
 export const severitySchema = z.enum(['error', 'unknown', 'warn', 'note'])
-export const blameSchema = z.enum(['plugin', 'harness', 'environment', 'target'])
+const blameSchema = z.enum(['plugin', 'harness', 'environment', 'target'])
 export type Severity = z.infer<typeof severitySchema>
 export type Blame = z.infer<typeof blameSchema>
 

@@ -50,7 +50,7 @@ const benchResultSchema = z.looseObject({
   medianMs: z.number(),
 })
 
-export const costsSchema = z
+const costsSchema = z
   .looseObject({
     installBytes: z.int(),
     loadMs: z.int(),
@@ -161,7 +161,6 @@ export type StageResult = z.infer<typeof stageSchema>
 export type CapabilityResult = z.infer<typeof capabilityResultSchema>
 export type BenchResult = z.infer<typeof benchResultSchema>
 export type CostName = keyof typeof costsSchema.shape
-export type TargetKind = z.infer<typeof targetKindSchema>
 
 type StageOutline = Pick<StageResult, 'summary'> &
   Partial<Pick<StageResult, 'durationMs' | 'outputTail'>> & { status: string }

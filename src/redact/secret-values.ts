@@ -40,7 +40,7 @@ function withoutTerms(value: string): string {
 }
 
 /** Random text, as a service issues it. */
-export function looksGenerated(value: string): boolean {
+function looksGenerated(value: string): boolean {
   return (
     value.length >= MIN_GENERATED_LENGTH && /^[\w+/=.~:%-]+$/.test(value) && !isWordlike(value) && oddParts(value) >= 4
   )

@@ -22,7 +22,7 @@ type SetupJob = NonNullable<Job['setup']>
 
 /** The causes by which the closing answer knows these findings. */
 export const SKIPPED_BUT_WORKS = 'dsh skips it, and it works once it is allowed'
-export const WHOLE_PROFILE = ''
+const WHOLE_PROFILE = ''
 
 const CLEANED = { status: 'pass', quarantined: true, removed: true, summary: 'the copy was removed' } as const
 

@@ -43,7 +43,7 @@ export interface Removal {
 const BREAKS_URLS = /[%#?]/
 
 /** Where temp roots go: the OS temp folder, unless our tools cannot work in it. */
-export function tempFolder(): string {
+function tempFolder(): string {
   // Only the native call expands a short name of Windows, such as RUNNER~1, as git and pnpm do.
   const given = realpathSync.native(tmpdir())
   if (!BREAKS_URLS.test(given)) return given

@@ -8,7 +8,7 @@ import { checkCount, checkJson, checkYamlSize } from './catalogue-size.ts'
 import { parseOrExplain } from './explain-issues.ts'
 import { MAX_YAML_BYTES, parseYaml, readYamlFile } from './yaml-file.ts'
 
-export const MAX_CATALOGUE_BYTES = 64 * 2 ** 20
+const MAX_CATALOGUE_BYTES = 64 * 2 ** 20
 const MAX_COMMAND_LENGTH = 4000
 const YAML_NAME = /\.ya?ml$/i
 

@@ -11,7 +11,7 @@ export const textSchema = z.string().regex(/^[^\0]+$/, 'must not be empty or hol
 export const variableName = z
   .string()
   .regex(/^[A-Za-z_]\w*$/, 'must be the name of an environment variable, with no value')
-export const variablesSchema = z.record(
+const variablesSchema = z.record(
   variableName,
   z.union([z.string().regex(/^[^\0]*$/, 'must not hold a NUL'), z.number(), z.boolean()]),
 )

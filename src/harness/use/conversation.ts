@@ -7,7 +7,7 @@ import { promptChanges } from './prompt-changes.ts'
 import type { User } from './user.ts'
 
 export const PLAIN_TEXT = 'Reply with exactly: ok'
-export const AWKWARD_TEXT =
+const AWKWARD_TEXT =
   'What do {{user_name}}, `${total}` and "100% <b>sure</b>" mean in C:\\notes (draft [2?\n```\n{ "a": 1 }\n```\n你好 مرحبا Привет 🙂'
 
 /** Long enough for a clock that shows seconds to move on. */

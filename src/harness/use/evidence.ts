@@ -3,7 +3,7 @@ import { sessionKindSchema } from '../probe/protocol.ts'
 
 // What using a plugin shows, as plain data with none of dsh's wording left to read.
 
-export const turnSeenSchema = z.object({
+const turnSeenSchema = z.object({
   /** `stopped` is on purpose, as by a guard. `no-model` went to a model that is not ours and got no answer. */
   ending: z.enum(['completed', 'stopped', 'no-model', 'failed', 'hung', 'ended-dsh']),
   detail: z.string().optional(),
@@ -31,7 +31,7 @@ export type PromptChange = z.infer<typeof promptChangeSchema>
 /** A share of one core that no polling explains. It is low, as a loaded machine gives a busy loop little more. */
 export const BUSY_SHARE = 0.1
 
-export const idleSchema = z.object({
+const idleSchema = z.object({
   /** The share of one core that dsh and its children used at the end of the window. */
   share: z.number(),
   windowMs: z.int(),
@@ -89,7 +89,7 @@ const callSchema = z.object({
 })
 export type Call = z.infer<typeof callSchema>
 
-export const callableKindSchema = z.enum(['tool', 'command'])
+const callableKindSchema = z.enum(['tool', 'command'])
 
 export const exercisedSchema = z.object({
   kind: callableKindSchema,

@@ -106,7 +106,7 @@ export async function codeAround(
 }
 
 /** Reads the expression that had no value, and the declaration of the variable that it starts with. */
-export function sourceOfValue(message: string, before: string): EngineError['source'] {
+function sourceOfValue(message: string, before: string): EngineError['source'] {
   if (!/undefined|null|iterable/.test(message)) return undefined
   // Only a list pattern, as in `[, day] = match`, gives this message, and it names no expression.
   if (message.includes('Symbol.iterator')) return 'lookup'

@@ -88,7 +88,7 @@ export const tests: Stage<'tests'> = {
   },
 }
 
-export async function testFilesOf({ settings }: Job): Promise<{ files: TestFile[]; unmatched: string[] }> {
+async function testFilesOf({ settings }: Job): Promise<{ files: TestFile[]; unmatched: string[] }> {
   const { patterns = [], base = '.' } = settings.tests ?? {}
   const excluded = patterns.filter((pattern) => pattern.startsWith('!'))
   const paths = new Set<string>()

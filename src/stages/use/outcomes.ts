@@ -12,7 +12,7 @@ const DOUBTS: Record<Circumstance, string> = {
 }
 const BROKEN_UNLESS_IN_DOUBT: Call['ending'][] = ['value-error', 'invalid-output', 'turn-failed', 'ended-dsh']
 
-export const isBrokenCall = ({ ending, circumstances = [] }: Call): boolean =>
+const isBrokenCall = ({ ending, circumstances = [] }: Call): boolean =>
   ending === 'code-error' || (BROKEN_UNLESS_IN_DOUBT.includes(ending) && circumstances.length === 0)
 
 /** An error in the plugin's code spoils one call. The others lose a good result, the turn or dsh. */
