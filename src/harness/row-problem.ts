@@ -1,4 +1,5 @@
 // What kind of problem kept a row from loading, read from the error's words.
+import { isAbsolute } from 'node:path'
 import { z } from 'zod'
 import type { LoadFailure } from './load-failures.ts'
 
@@ -27,13 +28,13 @@ const PLAIN_KINDS = [
   [/unsupported JSON schema|must declare output/, 'tool-definition'],
 ] as const
 
-export function rowProblemOf({ message, stack = '', phase }: LoadFailure): RowProblem {
+export function rowProblemOf({ row, message, stack = '', phase }: LoadFailure): RowProblem {
   const [, taken, duplicate] = CLASH.exec(message) ?? []
   const takenName = taken ?? duplicate
   if (takenName) return { kind: 'name-taken', name: takenName, holder: /registered at <(.+?)>/.exec(message)?.[1] }
   const plain = PLAIN_KINDS.find(([pattern]) => pattern.test(message))?.[1]
   if (plain) return { kind: plain }
-  if (/Cannot find (?:package|module) /.test(message)) return missingModule(message)
+  if (/Cannot find (?:package|module) /.test(message)) return missingModule(message, row?.name)
   const [, module, name] = /The requested module '(.+?)' does not provide an export named '(.+?)'/.exec(message) ?? []
   if (module && name) return { kind: 'export-missing', module, name, isHarnessModule: isHarnessModule(module) }
   return { kind: phase === 'import' && /^SyntaxError\b/m.test(stack) ? 'syntax' : 'other' }
@@ -41,11 +42,14 @@ export function rowProblemOf({ message, stack = '', phase }: LoadFailure): RowPr
 
 const isHarnessModule = (name: string): boolean => name.startsWith('@deepseek-ai/')
 
-function missingModule(message: string): RowProblem {
+function missingModule(message: string, rowModule: string | undefined): RowProblem {
   const name = /Cannot find \w+ '(.+?)'/.exec(message)?.[1] ?? ''
   const missing = { kind: 'module-missing', name } as const
   if (/[\\/]node_modules[\\/]|^\./.test(name)) return { ...missing, what: 'own-file' }
-  const byPackage = /imported from \S*[\\/]node_modules[\\/]/.test(message)
-  if (byPackage && isHarnessModule(name)) return { ...missing, what: 'harness-package' }
-  return { ...missing, what: byPackage || message.includes('Require stack') ? 'dependency' : 'row-module' }
+  // dsh imports a row's module from the profile's folder. A package's file can be anywhere, as the package can be a link.
+  const importer = /imported from (.+)/.exec(message)?.[1]
+  const byProfile = importer ? /[\\/]$/.test(importer) : rowModule === undefined && !message.includes('Require stack')
+  if (byProfile || `${rowModule}/`.startsWith(`${name}/`)) return { ...missing, what: 'row-module' }
+  if (isAbsolute(name)) return { ...missing, what: 'own-file' }
+  return { ...missing, what: isHarnessModule(name) ? 'harness-package' : 'dependency' }
 }
