@@ -21,10 +21,10 @@ jobs:
       - uses: actions/checkout@v5
         with:
           persist-credentials: false
-      - name: Install bubblewrap, and let it make namespaces
+      - name: Install a font for Chinese screenshots and bubblewrap, and let that make namespaces
         run: |
           sudo apt-get update -qq
-          sudo apt-get install -y -qq bubblewrap
+          sudo apt-get install -y -qq fonts-noto-cjk bubblewrap
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - uses: OWNER/dsh-drive@main
         # The merged matrix decides.
