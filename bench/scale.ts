@@ -88,6 +88,7 @@ async function storedRun(cwd: string, count: number, samples) {
       runId: newId('tdr'),
       inputs: await inputsOf({ job, run: { registry } }, [job.spec.text]),
     })
+    delete record.evidence
     drives.push({ record, row: rowOf(record, { index, profile: 'auto', expect: defaults.expect }) })
   }
   const store = async (out: string, some, shard?) => {

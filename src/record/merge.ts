@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
 import { relative } from 'node:path'
 import pLimit from 'p-limit'
@@ -77,6 +78,8 @@ async function copyDrive({ runId }: MatrixRow, from: ReportStore, into: ReportSt
     if (!file) continue
     if (relative(from.folder, from.path(file)).startsWith('..'))
       throw new UsageError(`${runId} names a file outside ${from.folder}`)
+    // People leave evidence and screenshots out of an upload to save room. The verdict is whole without them.
+    if (!existsSync(from.path(file))) continue
     // The originals stay, so these need no fsync.
     await writeFile(into.path(file), await readFile(from.path(file)), { durable: false })
   }

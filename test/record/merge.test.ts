@@ -3,9 +3,9 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { compareMatrices } from '../../src/record/compare.ts'
 import { mergeRuns } from '../../src/record/merge.ts'
-import { ReportStore } from '../../src/record/store.ts'
+import { evidencePath, ReportStore } from '../../src/record/store.ts'
 import { madeUpDrive, storeDrives } from '../support/records.ts'
-import { scratchFolders } from '../support/scratch.ts'
+import { scratchFolders, writeTree } from '../support/scratch.ts'
 
 const scratch = scratchFolders()
 
@@ -35,6 +35,15 @@ test('shards merge in the order of the plan, with their records', async () => {
     true,
     true,
   ])
+})
+
+test('evidence is copied where it is, and a folder that was sent without it still merges', async () => {
+  const drives = ['kept', 'left-out'].map((id, index) => madeUpDrive(id, 'fail', { index }))
+  for (const { record } of drives) record.evidence = evidencePath(record.run.runId)
+  const from = writeTree(await run(drives), { [drives[0].record.evidence]: '{}' })
+  const into = new ReportStore(scratch())
+  expect((await mergeRuns([from], into)).rows).toMatchObject([{ id: 'kept' }, { id: 'left-out' }])
+  expect(drives.map(({ record }) => existsSync(into.path(record.evidence)))).toEqual([true, false])
 })
 
 test('a shard that is missing, doubled or of another plan is an error', async () => {
